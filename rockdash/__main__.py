@@ -1,0 +1,3 @@
+from rockdash.cli import main
+
+main()

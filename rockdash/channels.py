@@ -1,0 +1,56 @@
+"""The quantities that a file can hold, with their units and physical limits."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+SECOND = 1_000_000  # times are whole microseconds, so that durations add up exactly
+
+
+@dataclass(frozen=True)
+class Channel:
+    """A measured quantity. `units` maps each accepted unit to its size in the first one."""
+
+    label: str
+    units: Mapping[str, float] = field(default_factory=dict)
+    limit: float = math.inf  # no tunnel boring machine goes past this
+
+    @property
+    def unit(self) -> str:
+        return next(iter(self.units), "")
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} ({self.unit})" if self.unit else self.label
+
+
+_GRAVITY = 9.80665
+_LENGTH = {"m": 1, "km": 1e3, "mm": 1e-3, "ft": 0.3048}
+
+CHANNELS = {
+    "time": Channel("Time", {"s": 1, "ms": 1e-3, "min": 60, "h": 3600}),
+    "date": Channel("Date, if apart from the time"),
+    "chainage": Channel("Chainage", _LENGTH),
+    "from": Channel("From chainage", _LENGTH),
+    "to": Channel("To chainage", _LENGTH),
+    "rpm": Channel("Cutterhead speed", {"rev/min": 1, "rev/s": 60, "rad/s": 30 / math.pi}, 30),
+    "torque": Channel("Torque", {"kN·m": 1, "MN·m": 1e3, "N·m": 1e-3, "t·m": _GRAVITY}, 1e5),
+    "power": Channel("Power", {"kW": 1, "MW": 1e3, "W": 1e-3}, 3e4),
+    "penetration": Channel("Penetration", {"mm/rev": 1, "m/rev": 1e3, "in/rev": 25.4}, 200),
+    "thrust": Channel("Thrust", {"kN": 1, "MN": 1e3, "N": 1e-3, "t": _GRAVITY}, 3e5),
+    "advance_rate": Channel(
+        "Advance rate", {"mm/min": 1, "m/h": 1000 / 60, "mm/s": 60, "cm/min": 10, "m/min": 1e3}, 1000
+    ),
+    "stable_seconds": Channel("Stable time", {"s": 1, "min": 60}),
+    "class": Channel("Rock class"),
+}
+
+FIVE_CHANNELS = ("rpm", "torque", "power", "penetration", "thrust")
+MACHINE_CHANNELS = (*FIVE_CHANNELS, "advance_rate")
+RATE = Channel("Penetration rate", {"mm/min": 1})
+POWER_FACTOR = 2 * math.pi / 60  # kW per (rev/min × kN·m)
+
+
+def describe(feature: str) -> Channel:
+    """The label and unit under which a trace or a feature is shown."""
+    return RATE if feature == "rate" else CHANNELS[feature]

@@ -1,0 +1,207 @@
+"""The `rockdash` command. Results go to standard output, progress and notes to standard error."""
+
+import io
+import json
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import rockdash
+from rockdash.errors import RockdashError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from rockdash.project.imports import Receipt
+    from rockdash.project.runs import Run
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's folder.")]
+Columns = Annotated[
+    list[str] | None, typer.Option("--column", metavar="CHANNEL=HEADER", help="Which column holds a channel.")
+]
+
+
+def _note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def _progress(share: float, text: str) -> None:
+    if sys.stderr.isatty():
+        print(f"{share:4.0%} {text[:60]:60}", end="\r", file=sys.stderr)
+
+
+def _pairs(texts: list[str] | None, example: str) -> dict[str, str]:
+    for text in texts or []:
+        if "=" not in text:
+            raise RockdashError(f'"{text}" needs an equals sign, as in {example}.')
+    return {key.strip(): value.strip() for key, _, value in (text.partition("=") for text in texts or [])}
+
+
+def _print_table(project: "rockdash.Project", table: "pd.DataFrame") -> None:
+    from rockdash.escaping import csv_text
+
+    if project.manifest.synthetic:
+        _note("This project holds synthetic demo data.")
+    sys.stdout.write(csv_text(table))
+
+
+def _report_receipts(receipts: "list[Receipt]") -> None:
+    from rockdash.project.receipts import summary
+
+    for receipt in receipts:
+        if receipt.status == "imported" and receipt.entry:
+            print(f"{receipt.name}: {summary(receipt.entry)}")
+            for note in receipt.entry.notes:
+                _note(f"  {receipt.name}: {note}")
+        else:
+            _note({"failed": "Error: ", "skipped": "Skipped: "}.get(receipt.status, "") + receipt.message)
+    statuses = {receipt.status for receipt in receipts}
+    if "failed" in statuses or statuses == {"skipped"}:
+        raise typer.Exit(1)
+
+
+@app.callback(invoke_without_command=True)
+def _default(context: typer.Context) -> None:
+    """Rock class from tunnel boring machine data. Without a command, opens the dashboard."""
+    if context.invoked_subcommand is None:
+        serve()
+
+
+@app.command()
+def serve(
+    project: Annotated[Path | None, typer.Argument(help="A project to open first.")] = None,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default the first free from 8501.")] = None,
+    host: Annotated[str, typer.Option(help="Any other than this computer needs ROCKDASH_PASSWORD.")] = "127.0.0.1",
+) -> None:
+    """Open the dashboard."""
+    from rockdash.ui.server import launch
+
+    launch(rockdash.Project(project).path if project else None, host, port)
+
+
+@app.command()
+def demo(project: ProjectPath, kind: Annotated[str, typer.Option(help="The kind of demo: tunnel.")] = "tunnel") -> None:
+    """Make a project of synthetic data, with trained models."""
+    from rockdash.project.demo import create_demo
+
+    if kind != "tunnel":
+        raise RockdashError(f'There is no demo of kind "{kind}". Choose tunnel.')
+    create_demo(project, _progress)
+    _note(f"Made a synthetic {kind} demo. Open it with: rockdash serve {project}")
+
+
+@app.command("import")
+def import_(
+    project: ProjectPath,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip archives.")],
+    column: Columns = None,
+    unit: Annotated[list[str] | None, typer.Option(metavar="CHANNEL=UNIT", help="A column's unit.")] = None,
+    kind: Annotated[str | None, typer.Option(help="log or cycles; by default told from the content.")] = None,
+) -> None:
+    """Add data files. Makes the project if it is new."""
+    columns, units = _pairs(column, "--column thrust='Total F'"), _pairs(unit, "--unit torque=MNm")
+    opened = rockdash.Project(project, create=True)
+    _report_receipts(opened.import_files(*paths, columns=columns, units=units, kind=kind, progress=_progress))
+
+
+@app.command()
+def labels(project: ProjectPath, file: Path, column: Columns = None) -> None:
+    """Add a face log: from, to and class."""
+    columns = _pairs(column, "--column class=Grade")
+    _report_receipts(rockdash.Project(project, create=True).add_face_log(file, columns))
+
+
+@app.command("set")
+def set_(
+    project: ProjectPath, changes: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...")] = None
+) -> None:
+    """Show or change settings."""
+    pairs = _pairs(changes, "threshold=15")
+    opened = rockdash.Project(project, create=bool(pairs))
+    for name, value in opened.set(**pairs) if pairs else opened.settings:
+        shown = ",".join(map(str, value)) if isinstance(value, tuple) else "" if value is None else value
+        print(f"{name}={shown:g}" if isinstance(shown, float) else f"{name}={shown}")
+
+
+@app.command()
+def samples(project: ProjectPath) -> None:
+    """Print the samples as CSV."""
+    opened = rockdash.Project(project)
+    _print_table(opened, opened.samples())
+
+
+@app.command()
+def train(
+    project: ProjectPath,
+    model: Annotated[
+        str, typer.Option(help="swspc, swspc-unweighted, centroid, centroid-unweighted or forest.")
+    ] = "swspc",
+    validation: Annotated[str | None, typer.Option(help="forward, blocks or paper (optimistic).")] = None,
+    warmup: Annotated[float | None, typer.Option(help="Metres at the start that only train.")] = None,
+    step: Annotated[float | None, typer.Option(help="Metres between refits.")] = None,
+    lag: Annotated[float, typer.Option(help="Metres by which the face log trails the face.")] = 20,
+    seed: int = 0,
+    features: Annotated[str, typer.Option(help="Columns of `samples`, with commas between them.")] = "",
+    grid_search: Annotated[bool, typer.Option("--grid-search", help="Search the forest's grid.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    predictions: Annotated[Path | None, typer.Option(help="Save the held-out predictions as CSV.")] = None,
+    adopt: Annotated[bool, typer.Option("--adopt", help="Make this the model in use.")] = False,
+) -> None:
+    """Train a model and score it on held-out samples."""
+    from rockdash.escaping import csv_text
+    from rockdash.project.store import write_atomically
+
+    opened = rockdash.Project(project)
+    recipe = {"model": model, "validation": validation, "warmup": warmup, "step": step, "lag": lag, "seed": seed}
+    plan = opened.plan(**recipe, features=features, grid_search=grid_search)
+    for note in plan.notes:
+        _note(note)
+    run = opened.train(**plan.recipe.model_dump() | {"features": features}, adopt=adopt, progress=_progress)
+    if predictions:
+        write_atomically(predictions, csv_text(run.predictions()).encode())
+    print(json.dumps(run.summary(), indent=1, ensure_ascii=False) if as_json else _results(run))
+    if opened.run().id != run.id:
+        _note(f"{opened.run().title} stays in use. Pass --adopt to replace it.")
+
+
+def _results(run: "Run") -> str:
+    import pandas as pd
+
+    from rockdash.evaluation import scores
+
+    marks = " (optimistic)" * (run.recipe.validation == "paper") + ", synthetic data" * run.record.synthetic
+    table = run.scores[list(scores.SCORES)].rename(index=scores.BASELINES | {scores.MODEL: run.model.label})
+    matrix = pd.DataFrame(run.confusion, run.scheme.names, run.scheme.names)
+    return "\n\n".join(
+        [
+            f"{run.title}, {run.recipe.validation} validation{marks}, {len(run.held_out):,} held-out samples",
+            table.to_string(float_format="{:.3f}".format),
+            "Rows are mapped classes, columns predicted ones:\n" + matrix.to_string(),
+            scores.verdict(run.scores)[1],
+        ]
+    )
+
+
+@app.command()
+def classify(project: ProjectPath) -> None:
+    """Print every sample's predicted class as CSV, from the model in use."""
+    opened = rockdash.Project(project)
+    _print_table(opened, opened.classify())
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # Windows pipes default to a code page
+    try:
+        app(prog_name="rockdash")
+    except RockdashError as error:
+        _note(f"Error: {error}")
+        sys.exit(1)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

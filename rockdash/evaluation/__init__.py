@@ -1,0 +1,1 @@
+"""Holding samples out, and scoring predictions on them."""

@@ -1,0 +1,93 @@
+"""Tables of scores from held-out predictions, always beside the baselines."""
+
+import numpy as np
+import pandas as pd
+
+from rockdash.classes import Scheme
+from rockdash.evaluation import bootstrap, metrics
+from rockdash.samples import Floats, Integers, ranks
+
+MODEL, MAJORITY, RANDOM, LAST_MAPPED = "model", "majority", "prior_random", "last_mapped"
+BASELINES = {LAST_MAPPED: "Last mapped class", MAJORITY: "Most common class", RANDOM: "Random, by class share"}
+SCORES = ("accuracy", "balanced_accuracy", "unsafe_share")
+
+
+def confusion_of(held_out: pd.DataFrame, scheme: Scheme) -> Integers:
+    return metrics.confusion(ranks(held_out["class"], scheme), ranks(held_out["predicted"], scheme), len(scheme.names))
+
+
+def s_k_of(held_out: pd.DataFrame, scheme: Scheme, prefix: str = "p") -> Floats:
+    """S_k of each held-out sample; with prefix "prior", of answering with the class shares."""
+    shares = held_out[[f"{prefix}_{name}" for name in scheme.names]].to_numpy()
+    return metrics.s_k(shares, ranks(held_out["class"], scheme))
+
+
+def _answers(held_out: pd.DataFrame, scheme: Scheme, whole: Scheme) -> dict[str, Floats]:
+    """What the model and each baseline answer, as a row of shares per sample over the `whole` scheme."""
+    one_hot = np.eye(len(whole.names))
+    prior = held_out[[f"prior_{name}" for name in scheme.names]].to_numpy()
+    prior = prior @ one_hot[ranks(pd.Series(scheme.names), whole)]
+    answers = {MODEL: one_hot[ranks(held_out["predicted"], whole)]}
+    if LAST_MAPPED in held_out:
+        last = ranks(held_out[LAST_MAPPED], whole)
+        answers[LAST_MAPPED] = one_hot[np.where(last >= 0, last, prior.argmax(axis=1))]
+    # The random baseline is scored by its expectation, so it needs no seed.
+    return answers | {MAJORITY: one_hot[prior.argmax(axis=1)], RANDOM: prior}
+
+
+def score_table(held_out: pd.DataFrame, scheme: Scheme, whole: Scheme, seed: int = 0) -> pd.DataFrame:
+    """Scores of the model and the baselines, with 95% intervals from resampled stretches.
+
+    `gain_low` and `gain_high` bound the model's accuracy less that row's, on the same draws.
+    """
+    truth, group = ranks(held_out["class"], whole), bootstrap.stretches(len(held_out))
+
+    def scored(matrix: Floats) -> dict[str, Floats]:
+        values = (
+            metrics.accuracy(matrix),
+            metrics.balanced_accuracy(matrix),
+            metrics.unsafe_share(matrix, whole.best_first),
+        )
+        return dict(zip(SCORES, values, strict=True))
+
+    rows, accuracies = {}, {}
+    for name, answer in _answers(held_out, scheme, whole).items():
+        matrix = np.eye(len(whole.names))[truth].T @ answer
+        draws = scored(bootstrap.resampled_confusions(truth, answer, group, seed))
+        accuracies[name] = draws["accuracy"]
+        draws["gain"] = accuracies[MODEL] - accuracies[name]
+        rows[name] = {score: float(value) for score, value in scored(matrix).items()}
+        rows[name]["mean_precision"] = float(metrics.mean_over_classes(metrics.precision(matrix), matrix))
+        for score, values in draws.items():
+            rows[name][f"{score}_low"], rows[name][f"{score}_high"] = bootstrap.interval(values)
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def class_table(matrix: Integers, scheme: Scheme) -> pd.DataFrame:
+    """Count, precision, recall and F1 of each class."""
+    return pd.DataFrame(
+        {
+            "class": scheme.names,
+            "samples": matrix.sum(axis=1),
+            "precision": metrics.precision(matrix),
+            "recall": metrics.recall(matrix),
+            "f1": metrics.f1(matrix),
+        }
+    )
+
+
+def verdict(table: pd.DataFrame) -> tuple[bool, str]:
+    """Whether the model clearly beats the best baseline on accuracy, and that in a sentence."""
+    name = table["accuracy"].drop(MODEL).idxmax()
+    rival, own = table.loc[name], table.loc[MODEL, "accuracy"]
+    habit = {
+        LAST_MAPPED: "assuming that the last mapped class goes on",
+        MAJORITY: "always answering with the most common class",
+        RANDOM: "guessing at random",
+    }[name]
+    figures = f"The model is right {own:.1%} of the time on held-out samples; {habit} is right {rival['accuracy']:.1%}."
+    if own <= rival["accuracy"]:
+        return False, f"{figures} It does not beat that baseline, so do not choose support on its word alone."
+    if rival["gain_low"] <= 0:
+        return False, f"{figures} Its lead is small enough to be chance."
+    return True, f"{figures} Its lead holds up when stretches are resampled."

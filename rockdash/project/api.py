@@ -1,0 +1,162 @@
+"""The one door to a project, for the dashboard, the command line and Python alike."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rockdash.errors import RockdashError
+from rockdash.evaluation.plan import Plan, plan_run
+from rockdash.project import imports, labels
+from rockdash.project.classify import classify
+from rockdash.project.cycles import covers, extract_samples
+from rockdash.project.imports import Receipt
+from rockdash.project.manifest import Exclusion, Manifest
+from rockdash.project.runs import Run, load_run, save_run
+from rockdash.project.store import MANIFEST, Store
+from rockdash.reading.layout import KIND_LABELS, Layout
+from rockdash.samples import Samples
+from rockdash.settings import Recipe, Settings, StageRule
+
+Progress = Callable[[float, str], None]
+_SHOWN = ["cycle", "chainage", "time", "stable_seconds"]
+_TRAILING = ["class", "logged_class", "straddles", "suspicious", "excluded", "file"]
+
+
+def _quiet(share: float, text: str) -> None:
+    """Progress that nobody watches."""
+
+
+@lru_cache(maxsize=4)
+def _samples(store: Store, saved: bytes, rule: StageRule) -> Samples:
+    return extract_samples(store, Manifest.model_validate_json(saved), rule)
+
+
+class Project:
+    """A project folder. With `create`, it is made if it does not exist yet."""
+
+    def __init__(self, path: str | PathLike[str], create: bool = False) -> None:
+        folder = Path(path).expanduser()
+        self.store = Store.create(folder) if create and not (folder / MANIFEST).exists() else Store.open(folder)
+
+    def __repr__(self) -> str:
+        return f"Project({str(self.path)!r})"
+
+    @property
+    def path(self) -> Path:
+        return self.store.path
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.store.manifest()
+
+    @property
+    def settings(self) -> Settings:
+        return self.manifest.settings
+
+    def set(self, seen: Settings | None = None, /, **changes: object) -> Settings:
+        """Change settings. Given the settings as last `seen`, it refuses to undo someone else's change."""
+        with self.store.edit() as manifest:
+            current = manifest.settings
+            manifest.settings = current.changed(**changes)
+            for name in changes if seen else ():
+                if getattr(current, name) not in (getattr(seen, name), getattr(manifest.settings, name)):
+                    raise RockdashError(
+                        f"{name} has just been changed to {getattr(current, name)} in another window or on the "
+                        "command line, so nothing was saved. Save again to replace it."
+                    )
+        return manifest.settings
+
+    def import_files(
+        self,
+        *paths: str | PathLike[str],
+        columns: Mapping[str, str] | None = None,
+        units: Mapping[str, str] | None = None,
+        kind: str | None = None,
+        progress: Progress = _quiet,
+    ) -> list[Receipt]:
+        """Import files, folders or zip archives. Each file gets a receipt; a bad one stops no other."""
+        if kind not in (None, *KIND_LABELS):
+            raise RockdashError(f'There is no kind "{kind}". Choose from: {", ".join(KIND_LABELS)}.')
+        chosen = Layout.model_validate({"kind": kind, "columns": columns or {}, "units": units or {}})
+        sources, failures = imports.sources_under(Path(path).expanduser() for path in paths)
+        return failures + imports.import_sources(self.store, sources, chosen, progress)
+
+    def add_face_log(self, path: str | PathLike[str], columns: Mapping[str, str] | None = None) -> list[Receipt]:
+        """Add mapped intervals. They replace earlier mapping wherever they reach."""
+        return self.import_files(path, columns=columns, kind="face_log")
+
+    def face_log(self) -> pd.DataFrame:
+        """The mapped intervals: `from`, `to` (m), `class` as logged, and the `source` file."""
+        return labels.read_revision(self.store, self.manifest)
+
+    def extract(self, settings: Settings | None = None) -> Samples:
+        """The samples, with features kept apart from their origin."""
+        return self._extract(self.manifest, settings)
+
+    def _extract(self, manifest: Manifest, settings: Settings | None = None) -> Samples:
+        relevant = manifest.model_dump_json(exclude={"runs", "run_in_use", "layouts"}).encode()
+        return _samples(self.store, relevant, (settings or manifest.settings).stage_rule)
+
+    def samples(self) -> pd.DataFrame:
+        """One row per cycle, in driving order."""
+        samples = self.extract()
+        return samples.table()[[*_SHOWN, *samples.features, *_TRAILING]]
+
+    def exclude(self, cycle: int, reason: str) -> None:
+        """Keep a cycle (by its number in `samples`) out of training."""
+        if not reason.strip():
+            raise RockdashError("Give a reason for excluding the cycle, so that others can judge it later.")
+        self._set_exclusion(cycle, reason.strip())
+
+    def include(self, cycle: int) -> None:
+        """Let an excluded cycle back into training."""
+        self._set_exclusion(cycle, "")
+
+    def _set_exclusion(self, cycle: int, reason: str) -> None:
+        origin = self.extract().origin
+        row = origin[origin["cycle"] == cycle]
+        if row.empty:
+            raise RockdashError(f"There is no cycle {cycle}. The project has {len(origin):,}.")
+        with self.store.edit() as manifest:
+            manifest.exclusions = [old for old in manifest.exclusions if not covers(row, old).any()]
+            if reason:
+                middle = int(row["first"].iloc[0] + row["last"].iloc[0]) // 2
+                manifest.exclusions.append(Exclusion(source=row["source"].iloc[0], at=middle, reason=reason))
+
+    def plan(self, **recipe: Any) -> Plan:
+        """What `train` would do, with its notes; or the reason why it cannot."""
+        return plan_run(self.extract(), Recipe().changed(**recipe))
+
+    def train(self, model: str = "swspc", *, adopt: bool = False, progress: Progress = _quiet, **recipe: Any) -> Run:
+        """Validate a model, fit it on all mapped samples, and keep the run."""
+        from rockdash.evaluation.training import train
+
+        manifest = self.manifest
+        samples = self._extract(manifest)
+        plan = plan_run(samples, Recipe().changed(model=model, **recipe))
+        return save_run(self.store, manifest, samples, plan, train(samples, plan, progress), adopt)
+
+    def runs(self) -> list[Run]:
+        return [load_run(self.store, run_id) for run_id in self.manifest.runs]
+
+    def run(self, run_id: int | None = None) -> Run:
+        """A run by its number, by default the one in use."""
+        if (run_id := run_id or self.manifest.run_in_use) is None:
+            raise RockdashError(
+                "No model has been trained yet. Train one under Train (or run: rockdash train PROJECT)."
+            )
+        return load_run(self.store, run_id)
+
+    def adopt(self, run_id: int) -> None:
+        """Make a run the model in use."""
+        with self.store.edit() as manifest:
+            manifest.run_in_use = self.run(run_id).id
+
+    def classify(self) -> pd.DataFrame:
+        """Every sample, mapped or not, as the model in use sees it under its own extraction settings."""
+        run = self.run()
+        return classify(run, self.extract(run.record.settings))

@@ -1,0 +1,120 @@
+"""A tunnel project's cycles, from its logs and its cycle tables, as samples."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from rockdash.channels import FIVE_CHANNELS
+from rockdash.classes import scheme_for
+from rockdash.errors import RockdashError
+from rockdash.project import labels
+from rockdash.project.logs import LogFile, log_files, pieces
+from rockdash.project.manifest import Exclusion, Import, Manifest, fingerprint
+from rockdash.project.store import Store
+from rockdash.samples import Samples
+from rockdash.settings import StageRule
+from rockdash.tunnel import drive
+from rockdash.tunnel.faults import suspicions
+from rockdash.tunnel.stages import measure_cycles
+
+_CACHE_VERSION = 1  # raise when the same logs and rule would give other cycles
+_CACHED_RULES = 4
+_TEXT = ("file", "source", "logged_class", "spikes", "frozen")
+_NUMBERS = (
+    *("chainage", "chainage_start", "chainage_end", "time", "seconds", "bored", "stable_seconds", "stable_metres"),
+    *("start", "end", "first", "last", "log_cycle"),
+)
+
+
+def extract_samples(store: Store, manifest: Manifest, rule: StageRule) -> Samples:
+    """Every cycle in driving order, with its stable means under `rule` and its mapped class."""
+    settings = manifest.settings
+    scheme = scheme_for(manifest.logged_classes, settings.classes)
+    parts = [_table_cycles(store, manifest.of_kind("cycles"))]
+    if files := log_files(manifest):
+        parts.append(_log_cycles(store, files, rule))
+    cycles = pd.concat(parts, ignore_index=True)
+    cycles = cycles.reindex(columns=cycles.columns.union([*_TEXT, *_NUMBERS, *FIVE_CHANNELS], sort=False))
+    cycles = cycles.astype(dict.fromkeys(_TEXT, "str") | dict.fromkeys([*_NUMBERS, *FIVE_CHANNELS], float))
+    cycles["time"] = pd.to_datetime(cycles["time"].astype("Int64"), unit="us")
+    direction = {"increasing": 1, "decreasing": -1}.get(settings.direction) or drive.direction_of(cycles)
+    cycles = drive.driving_order(cycles, direction).reset_index(drop=True)
+    cycles, mapped = drive.label(cycles, labels.read_revision(store, manifest), scheme, direction)
+    cycles["cycle"] = np.arange(1, len(cycles) + 1)
+    cycles["suspicious"] = suspicions(cycles)
+    cycles["excluded"] = exclusion_reasons(cycles, manifest.exclusions)
+    features = list(FIVE_CHANNELS)
+    return Samples(cycles[features], cycles.drop(columns=features), mapped, scheme)
+
+
+def covers(cycles: pd.DataFrame, exclusion: Exclusion) -> pd.Series:
+    """Which cycles an exclusion applies to."""
+    return (cycles["source"] == exclusion.source) & (cycles["first"] <= exclusion.at) & (exclusion.at <= cycles["last"])
+
+
+def exclusion_reasons(cycles: pd.DataFrame, exclusions: list[Exclusion]) -> pd.Series:
+    reasons = pd.Series(np.nan, index=cycles.index, dtype="str")
+    for exclusion in exclusions:
+        reasons[covers(cycles, exclusion)] = exclusion.reason
+    return reasons
+
+
+def _table_cycles(store: Store, entries: list[Import]) -> pd.DataFrame:
+    tables = []
+    for entry in entries:
+        table = store.read_table(entry.table).rename(columns={"class": "logged_class"})
+        tables.append(table.assign(file=entry.name, source=entry.id, first=table.index, last=table.index))
+    if not tables:
+        return pd.DataFrame()
+    cycles = pd.concat(tables, ignore_index=True)
+    # A table that is exported again as it grows repeats its old rows. The newest file holds.
+    same = cycles.filter(["chainage", "time", *FIVE_CHANNELS]).round(3)
+    same["copy"] = same.groupby([cycles["source"], *same.columns], dropna=False).cumcount()
+    # It keeps the identity of its first copy, which exclusions and runs know it by.
+    identity = ["source", "first", "last"]
+    cycles[identity] = cycles[identity].groupby([same[name] for name in same], dropna=False).transform("first")
+    return cycles[~same.duplicated(keep="last")]
+
+
+@lru_cache(maxsize=4)
+def _log_cycles(store: Store, files: tuple[LogFile, ...], rule: StageRule) -> pd.DataFrame:
+    """The logs' cycles, kept on disk so that only a new import or rule reads the logs again."""
+    name = f"cache/cycles-{fingerprint(_CACHE_VERSION, files, rule)}.parquet"
+    with suppress(RockdashError):
+        return store.read_table(name)
+    cycles = _measure(store, files, rule)
+    with suppress(RockdashError, OSError):  # a project on a read-only or full disk still opens
+        store.write_table(name, cycles)
+        for old in sorted((store.path / "cache").glob("cycles-*"), key=lambda p: p.stat().st_mtime)[:-_CACHED_RULES]:
+            old.unlink()
+    return cycles
+
+
+def _measure(store: Store, files: tuple[LogFile, ...], rule: StageRule) -> pd.DataFrame:
+    cycles = measure_cycles(pieces(store, files), rule)
+    # A cycle is filed under the first log that reaches its start.
+    reach = np.maximum.accumulate([file.end for file in files])
+    home = pd.DataFrame(files).iloc[np.searchsorted(reach, cycles["start"])].reset_index(drop=True)
+    return cycles.assign(
+        file=home["name"],
+        source=home["source"],
+        time=cycles["start"].where(home["source"] == ""),
+        first=cycles["start"] - home["shift"],
+        last=cycles["end"] - home["shift"],
+        log_cycle=cycles.index,
+        logged_class=_logged_classes(store, files, (cycles["start"] + cycles["end"]) // 2),
+    )
+
+
+def _logged_classes(store: Store, files: tuple[LogFile, ...], middles: pd.Series) -> pd.Series:
+    """The class column of the logs that have one, at the middle of each cycle."""
+    classes = pd.Series(np.nan, index=middles.index, dtype="str")
+    for file in files:
+        if file.has_classes:
+            log = store.read_table(file.table, ["time", "class"])
+            inside = middles[middles.between(file.start, file.end + file.interval)]
+            rows = np.searchsorted(log["time"] + file.shift, inside, side="right") - 1
+            classes = classes.fillna(log["class"].iloc[rows].set_axis(inside.index))
+    return classes

@@ -1,0 +1,232 @@
+"""Bringing files into a project, each one whole or not at all."""
+
+import hashlib
+import re
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from rockdash.channels import FIVE_CHANNELS
+from rockdash.errors import RockdashError
+from rockdash.project import labels
+from rockdash.project.manifest import Import, Manifest
+from rockdash.project.receipts import log_notes, overlap_note
+from rockdash.project.store import Store, now, parquet_bytes
+from rockdash.reading.layout import Draft, Layout, propose
+from rockdash.reading.sheets import Sheet, open_sheet
+from rockdash.reading.sources import Source, find_sources
+from rockdash.reading.tables import NotTunnellingData, Reading, read_table
+
+_READERS = 2  # files read at once; each holds its whole content in memory
+_BATCH = 16  # files between saves
+_REMEMBERED = 20
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What became of one file. `entry` describes it if it is in the project."""
+
+    name: str
+    status: Literal["imported", "unchanged", "skipped", "failed"]
+    message: str = ""
+    entry: Import | None = None
+
+
+@dataclass
+class _Parsed:
+    entry: Import
+    reading: Reading
+    chosen: Layout
+    content: memoryview
+
+
+def draft_of(manifest: Manifest, sheet: Sheet, chosen: Layout) -> Draft:
+    """A file with the layout that an import would use."""
+    return propose(sheet, chosen, manifest.layouts, manifest.settings.date_order)
+
+
+def sources_under(paths: Iterable[Path]) -> tuple[list[Source], list[Receipt]]:
+    """The files behind some paths, and a receipt for each path that has none."""
+    sources, failures = [], []
+    for path in paths:
+        try:
+            sources += find_sources(path)
+        except RockdashError as error:
+            failures.append(Receipt(path.name, "failed", str(error)))
+    return list(dict.fromkeys(sources)), failures
+
+
+def import_sources(
+    store: Store,
+    sources: Sequence[Source],
+    chosen: Layout,
+    progress: Callable[[float, str], None] = lambda share, text: None,
+) -> list[Receipt]:
+    """Import each file. A bad one gets a failed receipt and does not stop the others."""
+    receipts = list(_import_all(store, sources, chosen, progress))
+    # Dates that could be read two ways may since have been settled by another file.
+    unsure = [n for n, receipt in enumerate(receipts) if "date_order=" in receipt.message]
+    if unsure and store.manifest().settings.date_order != "auto":
+        again = _import_all(store, [sources[n] for n in unsure], chosen, progress)
+        for number, receipt in zip(unsure, again, strict=True):
+            receipts[number] = receipt
+    return receipts
+
+
+def _import_all(
+    store: Store, sources: Sequence[Source], chosen: Layout, progress: Callable[[float, str], None]
+) -> Iterator[Receipt]:
+    with ThreadPoolExecutor(_READERS) as pool:
+        for first in range(0, len(sources), _BATCH):
+            manifest, batch = store.manifest(), sources[first : first + _BATCH]
+            jobs = [pool.submit(_parse, store, manifest, source, chosen, len(sources) > 1) for source in batch]
+            for number, (source, job) in enumerate(zip(batch, jobs, strict=True)):
+                progress((first + number) / len(sources), source.name)
+                job.result()
+            with store.edit() as current:
+                receipts = [_commit(store, current, job.result()) for job in jobs]
+            _discard_unused(store, manifest)
+            yield from receipts
+
+
+def _parse(store: Store, manifest: Manifest, source: Source, chosen: Layout, among_others: bool) -> _Parsed | Receipt:
+    try:
+        data = source.read()
+        sha256 = hashlib.sha256(data).hexdigest()
+        known = next((entry for entry in manifest.imports if entry.sha256 == sha256), None)
+        if known and _agrees(chosen, known.layout):
+            return _unchanged(source.name, known)
+        draft = draft_of(manifest, open_sheet(source.name, data), chosen)
+        reading = read_table(draft, manifest.settings.classes)
+        entry = _describe(store, source, sha256, draft, reading)
+        return _Parsed(entry, reading, draft.to_remember(), parquet_bytes(reading.table.rename_axis("row")))
+    except RockdashError as error:
+        harmless = among_others and isinstance(error, NotTunnellingData)
+        return Receipt(source.name, "skipped" if harmless else "failed", str(error))
+
+
+def _agrees(chosen: Layout, used: Layout) -> bool:
+    same_columns = all(used.columns.get(channel, "") == column for channel, column in chosen.columns.items())
+    return chosen.kind in (None, used.kind) and same_columns and chosen.units.items() <= used.units.items()
+
+
+def _unchanged(name: str, known: Import) -> Receipt:
+    alias = "" if name == known.name else f", as {known.name}"
+    return Receipt(name, "unchanged", f"{name} is already in the project{alias}.", known)
+
+
+def _describe(store: Store, source: Source, sha256: str, draft: Draft, reading: Reading) -> Import:
+    table, path = reading.table, source.path.resolve()
+    entry = Import(
+        sha256=sha256,
+        name=source.name,
+        path=path.relative_to(store.path).as_posix() if path.is_relative_to(store.path) else str(path),
+        member=source.member,
+        imported=now(),
+        kind=draft.kind,
+        layout=draft.layout,
+        table=f"imports/{sha256[:16]}-{uuid.uuid4().hex[:6]}.parquet",
+        rows=len(table),
+        clock=reading.clock,
+        classes=sorted(table["class"].dropna().unique()) if "class" in table else [],
+        notes=reading.notes,
+    )
+    if "time" in table and table["time"].notna().any():
+        entry.start, entry.end = int(table["time"].min()), int(table["time"].max())
+    if draft.kind == "face_log":
+        entry.chainage = (table[["from", "to"]].min(axis=None), table[["from", "to"]].max(axis=None))
+    elif "chainage" in table and len(chainage := table["chainage"].dropna()):
+        entry.chainage = (chainage.iloc[0], chainage.iloc[-1])
+    if draft.kind == "log" and len(table) > 1:
+        entry.interval = int(np.median(np.diff(table["time"])))
+        entry.notes += log_notes(table, entry.interval, reading.clock)
+    return entry
+
+
+def _commit(store: Store, manifest: Manifest, parsed: _Parsed | Receipt) -> Receipt:
+    if isinstance(parsed, Receipt):
+        return parsed
+    entry, table = parsed.entry, parsed.reading.table
+    known = next((old for old in manifest.imports if old.sha256 == entry.sha256), None)
+    if known and known.layout == entry.layout:
+        return _unchanged(entry.name, known)
+    others = [old for old in manifest.imports if old is not known]
+    try:
+        order = _settled_date_order(manifest, parsed)
+        if entry.kind == "log" and entry.clock:
+            entry.notes += _overlaps(store, others, entry, table)
+        store.write(entry.table, parsed.content)
+        if entry.kind == "face_log":
+            entry.notes += labels.add_intervals(store, manifest, table, entry.name, known)
+    except RockdashError as error:
+        return Receipt(entry.name, "failed", str(error))
+    manifest.imports = [entry if old is known else old for old in manifest.imports] if known else [*others, entry]
+    manifest.settings = manifest.settings.changed(date_order=order)
+    if parsed.chosen.columns or parsed.chosen.kind:
+        older = [old for old in manifest.layouts if old.header != parsed.chosen.header]
+        manifest.layouts = [parsed.chosen, *older][:_REMEMBERED]
+    return Receipt(entry.name, "imported", entry=entry)
+
+
+def _settled_date_order(manifest: Manifest, parsed: _Parsed) -> str:
+    settled, proven = manifest.settings.date_order, parsed.reading.date_order
+    if "auto" not in (settled, proven) and settled != proven:
+        raise RockdashError(
+            f"{parsed.entry.name} has {proven} dates, but this project's are {settled}. Export it like the "
+            "others, or change the date order in the project settings."
+        )
+    return proven if settled == "auto" else settled
+
+
+def _overlaps(store: Store, others: list[Import], entry: Import, table: pd.DataFrame) -> list[str]:
+    notes = []
+    for old in others:
+        if (
+            old.kind == "log"
+            and old.clock
+            and (old.start or 0) <= (entry.end or 0)
+            and (old.end or 0) >= (entry.start or 0)
+        ):
+            holder = min(old, entry, key=lambda log: (log.start, log.name, log.sha256)).name
+            notes += overlap_note(table, store.read_table(old.table, ["time", *FIVE_CHANNELS]), old.name, holder)
+    return notes
+
+
+def _discard_unused(store: Store, before: Manifest) -> None:
+    """Delete the tables and uploads that only replaced or removed imports used."""
+    after = store.manifest().imports
+    used = {entry.table for entry in after} | {entry.path for entry in after}
+    for entry in before.imports:
+        for name in {entry.table, entry.path} - used:
+            if re.fullmatch(r"imports/[\w-]+\.parquet|uploads/\w+/[^/\\]+", name):
+                (store.path / name).unlink(missing_ok=True)
+
+
+def source_of(store: Store, entry: Import) -> Source:
+    """An import's original file, checked to be there and unaltered."""
+    source = Source(store.path / entry.path, entry.member)
+    if not source.path.is_file() or hashlib.sha256(source.read()).hexdigest() != entry.sha256:
+        raise RockdashError(
+            f"The original of {entry.name} is no longer at {entry.path}, or has changed. Add that file again "
+            "with the columns you want: it is recognised by its content, and replaces this import."
+        )
+    return source
+
+
+def remove_import(store: Store, import_id: str) -> None:
+    """Take a file's data out of the project. Runs that were trained on it stay as they are."""
+    with store.edit() as manifest:
+        before = manifest.model_copy()
+        entry = next((entry for entry in manifest.imports if entry.id == import_id), None)
+        if entry is None:
+            raise RockdashError("That file is no longer in the project.")
+        manifest.imports = [other for other in manifest.imports if other is not entry]
+        if entry.kind == "face_log":
+            labels.withdraw_intervals(store, manifest, entry)
+    _discard_unused(store, before)

@@ -1,0 +1,84 @@
+"""The content of project.json. Every other file in a project counts only once this names it."""
+
+import hashlib
+from typing import Literal
+
+from pydantic import BaseModel
+
+from rockdash.reading.layout import Kind, Layout
+from rockdash.settings import Settings
+
+FORMAT = 1
+
+
+class Import(BaseModel):
+    """One imported file and its receipt. Times are in µs, and count from zero unless `clock`."""
+
+    sha256: str
+    name: str
+    path: str  # relative to the project for files that were uploaded
+    member: str = ""
+    imported: str
+    kind: Kind
+    layout: Layout
+    table: str  # the stored table's file name
+    rows: int
+    clock: bool = False
+    start: int | None = None
+    end: int | None = None
+    interval: int | None = None
+    chainage: tuple[float, float] | None = None  # first and last, m
+    classes: list[str] = []
+    notes: list[str] = []
+
+    @property
+    def id(self) -> str:
+        return self.sha256[:16]
+
+
+class Revision(BaseModel):
+    """One saved state of the face log."""
+
+    table: str
+    saved: str
+    reason: str
+    classes: list[str]
+
+
+class Exclusion(BaseModel):
+    """A cycle kept out of training, known by a point inside it so that later imports do not move it."""
+
+    source: str  # an import's id, or empty for clock time
+    at: int  # µs on that source's own time, or a table's row number
+    reason: str
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    kind: Literal["tunnel"] = "tunnel"
+    synthetic: bool = False
+    settings: Settings = Settings()
+    imports: list[Import] = []
+    layouts: list[Layout] = []  # what the user chose, newest first
+    face_log: list[Revision] = []
+    exclusions: list[Exclusion] = []
+    runs: list[int] = []
+    run_in_use: int | None = None
+
+    def of_kind(self, kind: Kind) -> list[Import]:
+        return [entry for entry in self.imports if entry.kind == kind]
+
+    @property
+    def has_data(self) -> bool:
+        return any(entry.kind != "face_log" for entry in self.imports)
+
+    @property
+    def logged_classes(self) -> set[str]:
+        """Every class text in the face log and in the data files."""
+        lists = [e.classes for e in self.imports if e.kind != "face_log"] + [r.classes for r in self.face_log[-1:]]
+        return {text for texts in lists for text in texts}
+
+
+def fingerprint(*parts: object) -> str:
+    """A short name for a combination of values."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

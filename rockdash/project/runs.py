@@ -1,0 +1,208 @@
+"""Training runs. A saved run never changes, and holds all that is needed to repeat it."""
+
+import io
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from rockdash.classes import Scheme
+from rockdash.errors import RockdashError
+from rockdash.evaluation import scores
+from rockdash.evaluation.plan import Plan
+from rockdash.models import catalog
+from rockdash.project.manifest import Manifest, fingerprint
+from rockdash.project.store import Store, now
+from rockdash.samples import Integers, Samples
+from rockdash.settings import Recipe, Settings
+
+if TYPE_CHECKING:
+    from rockdash.evaluation.training import Outcome
+
+_LIBRARIES = ("rockdash", "numpy", "scipy", "pandas", "scikit-learn")
+IDENTITY = ["source", "first", "last"]  # the columns that tell a sample from all others, in any later state
+
+
+class Record(BaseModel):
+    """The content of run.json."""
+
+    trained: str
+    recipe: Recipe
+    settings: Settings
+    classes: list[str]  # those that occurred
+    scheme: list[str]
+    inputs: dict[str, str]  # file name by SHA-256
+    label_revision: int
+    exclusions: str
+    synthetic: bool
+    versions: dict[str, str]
+    notes: list[str]
+    test_set: str  # equal for runs that were scored on the same samples
+
+
+def _data_files(manifest: Manifest) -> dict[str, str]:
+    return {entry.sha256: entry.name for entry in manifest.imports}
+
+
+@dataclass(frozen=True)
+class Run:
+    """A trained model with its held-out predictions. Its parts are read when first used."""
+
+    store: Store
+    id: int
+    record: Record
+
+    def _file(self, name: str) -> str:
+        return f"runs/{self.id:04d}/{name}"
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.record.recipe
+
+    @property
+    def model(self) -> catalog.Model:
+        return catalog.model_named(self.recipe.model)
+
+    @property
+    def title(self) -> str:
+        return f"Run {self.id}: {self.model.label}"
+
+    @property
+    def scheme(self) -> Scheme:
+        return Scheme(tuple(self.record.classes))
+
+    @cached_property
+    def samples(self) -> Samples:
+        """The project's samples as they were at training. `origin` also says which were `trained_on`."""
+        features, origin, mapped = (
+            self.store.read_table(self._file(f"{part}.parquet")) for part in ("features", "origin", "mapped")
+        )
+        return Samples(features, origin, mapped, Scheme(tuple(self.record.scheme)))
+
+    @cached_property
+    def held_out(self) -> pd.DataFrame:
+        return self.store.read_table(self._file("held_out.parquet"))
+
+    def _arrays(self, name: str) -> dict[str, NDArray[Any]]:
+        with np.load(io.BytesIO(self.store.read(self._file(name))), allow_pickle=False) as file:
+            return dict(file)
+
+    @cached_property
+    def learned(self) -> dict[str, NDArray[Any]]:
+        """The final model's attributes, such as `spearman_`, without loading a model library."""
+        return self._arrays("model.npz")
+
+    @cached_property
+    def findings(self) -> dict[str, NDArray[Any]]:
+        return self._arrays("findings.npz")
+
+    @cached_property
+    def estimator(self) -> Any:
+        """The final model. It takes the recipe's features, and gives ranks in `scheme`."""
+        return catalog.restore(self.recipe, self.learned)
+
+    @cached_property
+    def confusion(self) -> Integers:
+        return scores.confusion_of(self.held_out, self.scheme)
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """One row for the model and one for each baseline."""
+        return scores.score_table(self.held_out, self.scheme, Scheme(tuple(self.record.scheme)))
+
+    def predictions(self) -> pd.DataFrame:
+        """The held-out predictions, with where each sample lies."""
+        place = self.samples.origin.loc[self.held_out.index, ["cycle", "chainage"]]
+        answers = self.held_out.drop(columns=[f"prior_{name}" for name in self.scheme.names])
+        return pd.concat([place, answers], axis=1).reset_index(drop=True)
+
+    def summary(self) -> dict[str, Any]:
+        """The run's results as plain values."""
+        own = self.scores.loc[scores.MODEL]
+        result = {
+            "run": self.id,
+            **self.recipe.model_dump(mode="json", exclude_none=True),
+            "optimistic": self.recipe.validation == "paper",
+            "synthetic": self.record.synthetic,
+            "scored": len(self.held_out),
+            **{name: own[name] for name in scores.SCORES},
+            "intervals": {name: [own[f"{name}_low"], own[f"{name}_high"]] for name in scores.SCORES},
+            "classes": self.record.classes,
+            "confusion": self.confusion.tolist(),
+            "baselines": self.scores.drop(scores.MODEL)[list(scores.SCORES)].to_dict("index"),
+            "notes": self.record.notes,
+        }
+        if "spearman_" in self.learned:
+            result["spearman"] = dict(zip(self.recipe.features, self.learned["spearman_"].tolist(), strict=True))
+        return result
+
+    def changes_since(self, manifest: Manifest) -> list[str]:
+        """What has changed in the project since this run was trained."""
+        record = self.record
+        then, today = (s.changed(date_order="auto") for s in (record.settings, manifest.settings))
+        differs = {
+            "the imported files": record.inputs.keys() != _data_files(manifest).keys(),
+            "the face log": record.label_revision != len(manifest.face_log),
+            "the settings": then != today,
+            "the excluded cycles": record.exclusions != fingerprint(manifest.exclusions),
+        }
+        return [what for what, changed in differs.items() if changed]
+
+
+def load_run(store: Store, run_id: int) -> Run:
+    if run_id not in store.manifest().runs:
+        raise RockdashError(f"The project has no run {run_id}.")
+    return _load(store, run_id, store.read(f"runs/{run_id:04d}/run.json"))
+
+
+@lru_cache(maxsize=64)
+def _load(store: Store, run_id: int, content: bytes) -> Run:
+    try:
+        return Run(store, run_id, Record.model_validate_json(content))
+    except ValueError:
+        raise RockdashError(f"run.json of run {run_id} is damaged. Restore it from a backup.") from None
+
+
+def _npz(arrays: dict[str, NDArray[Any]]) -> memoryview:
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, allow_pickle=False, **arrays)
+    return buffer.getbuffer()
+
+
+def save_run(store: Store, seen: Manifest, samples: Samples, plan: Plan, outcome: "Outcome", adopt: bool) -> Run:
+    """Store a run that was trained on the project as `seen`. A project's first run is always adopted."""
+    scored = samples.origin.loc[outcome.held_out.index, IDENTITY].assign(truth=outcome.held_out["class"])
+    record = Record(
+        trained=now(),
+        recipe=plan.recipe,
+        settings=seen.settings,
+        classes=list(plan.scheme.names),
+        scheme=list(samples.scheme.names),
+        inputs=_data_files(seen),
+        label_revision=len(seen.face_log),
+        exclusions=fingerprint(seen.exclusions),
+        synthetic=seen.synthetic,
+        versions={name: version(name) for name in _LIBRARIES},
+        notes=plan.notes,
+        test_set=fingerprint(
+            plan.recipe.model_dump(include={"validation", "warmup", "step", "lag"}), scored.to_numpy().tolist()
+        ),
+    )
+    origin = samples.origin.assign(trained_on=samples.origin.index.isin(plan.training.rows))
+    tables = {"features": samples.features, "origin": origin, "mapped": samples.mapped, "held_out": outcome.held_out}
+    with store.edit() as manifest:
+        run = Run(store, max(manifest.runs, default=0) + 1, record)
+        for name, table in tables.items():
+            store.write_table(run._file(f"{name}.parquet"), table)
+        store.write(run._file("model.npz"), _npz(catalog.learned(outcome.estimator)))
+        store.write(run._file("findings.npz"), _npz(outcome.findings))
+        store.write(run._file("run.json"), record.model_dump_json(indent=1).encode())
+        manifest.runs.append(run.id)
+        if adopt or manifest.run_in_use is None:
+            manifest.run_in_use = run.id
+    return load_run(store, run.id)

@@ -1,0 +1,1 @@
+"""From files, as sites save them, to clean tables in the product's units."""

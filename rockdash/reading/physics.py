@@ -1,0 +1,96 @@
+"""What the machine's physics says of a set of columns: whether they fit, and what they imply."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rockdash.channels import CHANNELS, MACHINE_CHANNELS, POWER_FACTOR
+
+_LEVER_ARM = (0.003, 30)  # m, torque ÷ thrust; real machines lie between 0.02 and 1
+_IDENTITY = (1 / 1.6, 1.6)  # wide enough for drive losses and slow sensors
+
+Columns = Mapping[str, pd.Series]
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """A broken physical relation: a typical `ratio` that should lie within `allowed`."""
+
+    powers: Mapping[str, int]  # the exponent of each channel in the ratio, the likeliest culprit first
+    ratio: float
+    allowed: tuple[float, float]
+    text: str
+
+    @property
+    def size(self) -> float:
+        return max(math.log(self.allowed[0] / self.ratio), math.log(self.ratio / self.allowed[1]))
+
+    def cured_by(self, channel: str, factor: float) -> bool:
+        return self.allowed[0] <= self.ratio * factor ** self.powers[channel] <= self.allowed[1]
+
+
+def misfits(values: Columns) -> Iterator[Misfit]:
+    """The plausible ranges and identities that these columns, in the product's units, break."""
+    relations: list[tuple[dict[str, int], float, tuple[float, float], str]] = [
+        ({name: 1}, 1, (1e-9, CHANNELS[name].limit), f"typical values are {{:,.0f}} {CHANNELS[name].unit}")
+        for name in MACHINE_CHANNELS
+    ]
+    relations += [
+        (
+            {"advance_rate": 1, "penetration": -1, "rpm": -1},
+            1,
+            _IDENTITY,
+            "the advance rate is {:.3g} times penetration × rpm, and should equal it",
+        ),
+        ({"torque": 1, "thrust": -1}, 1, _LEVER_ARM, "torque ÷ thrust is {:.2g} m, and should be 0.02 to 1 m"),
+        (
+            {"power": 1, "torque": -1, "rpm": -1},
+            1 / POWER_FACTOR,
+            _IDENTITY,
+            "the power is {:.3g} times 2π × rpm × torque ÷ 60, and should equal it",
+        ),
+    ]
+    for powers, factor, allowed, text in relations:
+        if powers.keys() <= values.keys():
+            columns = np.array([values[name].to_numpy() for name in powers])
+            working = columns[:, (columns > 0).all(axis=0)]
+            working = working[:, :: max(1, working.shape[1] // 2000)]
+            if working.size:
+                ratio = factor * float(np.median(np.prod(working.T ** list(powers.values()), axis=1)))
+                if not allowed[0] <= ratio <= allowed[1]:
+                    yield Misfit(powers, ratio, allowed, text.format(ratio))
+
+
+def drop_impossible(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with NaN for values that no machine gives."""
+    table = table.copy()
+    if {"rpm", "torque"} <= set(table):
+        # Some machines log a cutterhead turning the other way with both signs negative.
+        reversed_ = table["rpm"].between(-CHANNELS["rpm"].limit, -0.1) & (table["torque"] < 0)
+        if (reversed_ & reversed_.shift(fill_value=False)).any():
+            table.loc[reversed_, ["rpm", "torque"]] *= -1
+    motion = [name for name in ("penetration", "advance_rate") if name in table]
+    at_rest = (table[motion] <= 0).any(axis=1).to_numpy()
+    for name in table.columns.intersection(MACHINE_CHANNELS):
+        values, limit = table[name].to_numpy(), CHANNELS[name].limit
+        offset = at_rest & (values < 0) & (values > -0.05 * limit)  # a sensor's zero drifts a little
+        table[name] = np.where(offset, 0.0, np.where((values >= 0) & (values <= limit), values, np.nan))
+    return table
+
+
+def complete_channels(table: pd.DataFrame) -> pd.DataFrame:
+    """All machine channels, with what is missing derived from the others where it can be."""
+    full = table.reindex(columns=[*table.columns, *(n for n in MACHINE_CHANNELS if n not in table)])
+
+    def quotient(name: str, divisor: str) -> pd.Series:
+        values = (full["advance_rate"] / full[divisor]).mask(full["advance_rate"] == 0, 0.0)
+        return values.where(values <= CHANNELS[name].limit)
+
+    full["penetration"] = full["penetration"].fillna(quotient("penetration", "rpm"))
+    if "rpm" not in table:
+        full["rpm"] = quotient("rpm", "penetration")
+    full["power"] = full["power"].fillna(POWER_FACTOR * full["rpm"] * full["torque"])
+    return full

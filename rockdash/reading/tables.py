@@ -1,0 +1,219 @@
+"""Checking a mapped file and turning it into a clean table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rockdash.channels import CHANNELS, FIVE_CHANNELS, MACHINE_CHANNELS
+from rockdash.classes import likely_scheme
+from rockdash.errors import RockdashError
+from rockdash.reading.headers import stated_unit
+from rockdash.reading.layout import Draft, listing
+from rockdash.reading.numbers import is_blank, parse_chainage
+from rockdash.reading.physics import complete_channels, drop_impossible, misfits
+from rockdash.reading.timeline import order_rows
+
+
+class NotTunnellingData(RockdashError):
+    """A sound table of something else, such as a list of sections."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A clean table in the product's units, indexed by row number in the file. `time` is in µs."""
+
+    table: pd.DataFrame
+    notes: list[str]
+    clock: bool = False
+    date_order: str = "auto"
+
+
+def read_table(draft: Draft, classes: Sequence[str] = ()) -> Reading:
+    """The clean table of a mapped file, or an error that names the place and the remedy."""
+    if draft.cells.text.empty:
+        raise RockdashError(f"{draft.sheet.name} has no rows that fit its column names. Export it again.")
+    notes = list(draft.sheet.notes)
+    for reason, rows in draft.cells.left_out.items():
+        if reason != "cut off" and (draft.kind == "face_log" or len(rows) > 0.05 * len(draft.cells.text)):
+            raise RockdashError(
+                f"{draft.sheet.name}, row {rows[0]} has {reason}. A separator inside a value does this, such "
+                "as a decimal comma. Correct the row, or save the file as XLSX."
+            )
+        notes.append(_left_out(rows, reason))
+    reader = {"log": _read_log, "cycles": _read_cycles, "face_log": _read_face_log}[draft.kind]
+    return reader(draft, classes, notes)
+
+
+def _left_out(rows: Sequence[int], reason: str) -> str:
+    if len(rows) == 1:
+        return f"Row {rows[0]} was left out: {reason}."
+    return f"{len(rows):,} rows were left out, from row {rows[0]}: {reason}."
+
+
+def _missing(draft: Draft, what: str, channel: str) -> str:
+    return (
+        f"{draft.sheet.name}: no column was recognised as {what}. Choose it under Data (or pass "
+        f"--column {channel}=NAME). The columns are: {listing(draft.sheet)}."
+    )
+
+
+def _read_log(draft: Draft, classes: Sequence[str], notes: list[str]) -> Reading:
+    if "time" not in draft.columns:
+        raise RockdashError(_missing(draft, "the time", "time"))
+    if len(absent := [c for c in ("rpm", "penetration", "advance_rate") if c not in draft.columns]) > 1:
+        raise RockdashError(_missing(draft, f"{absent[0]}, which finding cycles needs", absent[0]))
+    times = draft.times()
+    _check_readable(draft, "time", times.values, "a time such as 2024-03-01 15:39:47", tolerated=0.05)
+    table = _machine_table(draft, notes).assign(time=times.values)
+    if "chainage" in draft.columns:
+        table["chainage"] = _chainage(draft, "chainage", tolerated=0.5)
+    if "class" in draft.columns:
+        table["class"] = _class_text(draft, classes)
+    if (timeless := table["time"].isna()).any():
+        notes.append(_left_out(table.index[timeless], "no readable time"))
+    try:
+        table, ordering = order_rows(table[~timeless].astype({"time": "int64"}), times.clock)
+    except RockdashError as error:
+        raise draft.problem("time", str(error)) from None
+    if table.empty:
+        raise draft.problem("time", "it holds no times. Choose another column under Data.")
+    return Reading(table, notes + ordering, times.clock, times.date_order)
+
+
+def _read_cycles(draft: Draft, classes: Sequence[str], notes: list[str]) -> Reading:
+    if not draft.columns.keys() & set(MACHINE_CHANNELS):
+        raise RockdashError(_missing(draft, "thrust, torque, rpm, power or penetration", "thrust"))
+    table = _machine_table(draft, notes)
+    if {"from", "to"} <= draft.columns.keys():
+        table["chainage_start"], table["chainage_end"] = _chainage(draft, "from"), _chainage(draft, "to")
+        table["chainage"] = (table["chainage_start"] + table["chainage_end"]) / 2
+    if "chainage" in draft.columns:
+        table["chainage"] = _chainage(draft, "chainage")
+    if "class" in draft.columns:
+        table["class"] = _class_text(draft, classes)
+    if not {"chainage", "class"} & set(table):
+        raise RockdashError(_missing(draft, "the chainage, the rock class or a rising time", "chainage"))
+    if "stable_seconds" in draft.columns:
+        table["stable_seconds"] = draft.values("stable_seconds")
+    if "time" in draft.columns and draft.times().clock:
+        table["time"] = draft.times().values
+    table = table.dropna(how="all")
+    if (idle := (table["penetration"] == 0).mean()) > 0.2 and "time" not in draft.columns:
+        raise RockdashError(
+            _missing(draft, f"the time, yet it looks like a raw log ({idle:.0%} of rows stand still)", "time")
+        )
+    return Reading(table, notes, "time" in table)
+
+
+def _read_face_log(draft: Draft, classes: Sequence[str], notes: list[str]) -> Reading:
+    for channel in ("from", "to"):
+        if channel not in draft.columns:
+            raise RockdashError(_missing(draft, f'the "{channel}" chainage', channel))
+    if "class" not in draft.columns:
+        raise NotTunnellingData(_missing(draft, "the rock class", "class"))
+    table = pd.DataFrame(
+        {"from": _chainage(draft, "from"), "to": _chainage(draft, "to"), "class": _class_text(draft, classes)}
+    )
+    if (unmapped := table["class"].isna() & table["from"].notna()).any():
+        notes.append(_left_out(table.index[unmapped], "no class"))
+    table = table.dropna(subset="class")
+    for channel in ("from", "to"):
+        if (blank := table[channel].isna()).any():
+            raise draft.problem(channel, f"row {blank.idxmax()} has a class but no chainage. Fill it in.")
+    if (points := table["from"] == table["to"]).any():
+        notes.append(_left_out(table.index[points], "no length"))
+    if points.all():
+        raise draft.problem("class", "no interval has a class and a length. Fill them in.")
+    return Reading(table[~points], notes)
+
+
+def _check_readable(draft: Draft, channel: str, values: pd.Series, expected: str, tolerated: float) -> None:
+    """Refuse a column with more than the tolerated share of cells that are neither blank nor readable."""
+    text = draft.text(channel)[values.isna()]
+    if text.empty:
+        return
+    unread = text[~is_blank(text) & ~text.str.fullmatch(r"(?i)\s*(?:[-−]9{3,5}(?:[.,]\d*)?|[-+]?inf\w*)\s*")]
+    if len(unread) > tolerated * (len(unread) + values.notna().sum()):
+        raise draft.problem(
+            channel,
+            f'row {unread.index[0]} holds "{unread.iloc[0][:40]}", which is not {expected}. Correct it, or '
+            "choose another column under Data.",
+        )
+
+
+def _chainage(draft: Draft, channel: str, tolerated: float = 0) -> pd.Series:
+    metres = parse_chainage(draft.text(channel), draft.decimal, draft.scale(channel))
+    _check_readable(draft, channel, metres, "a chainage such as 12345.6 or K12+345.6", tolerated)
+    # Guidance systems write zero while they are off; a true zero has neighbours close to it.
+    if draft.kind != "face_log" and not metres[metres != 0].abs().min() < 20:
+        return metres.mask(metres == 0)
+    return metres
+
+
+def _class_text(draft: Draft, classes: Sequence[str]) -> pd.Series:
+    text = draft.text("class").str.strip()
+    text = text.mask(is_blank(text))
+    distinct = text.dropna().drop_duplicates()
+    scheme = likely_scheme(distinct, classes)
+    for row, logged in distinct.items():
+        if scheme and scheme.name_of(logged) is None:
+            raise draft.problem(
+                "class",
+                f'row {row} holds "{logged[:40]}", which is not one class of {", ".join(scheme.names)}. Write '
+                "one class or leave the cell empty. To use other classes, list them in the project settings "
+                "under Data (or run: rockdash set PROJECT classes=A,B,C).",
+            )
+    return text
+
+
+def _machine_table(draft: Draft, notes: list[str]) -> pd.DataFrame:
+    values = {channel: draft.values(channel) for channel in MACHINE_CHANNELS if channel in draft.columns}
+    for channel, column in values.items():
+        _check_readable(draft, channel, column, "a number", tolerated=0.2)
+        foreign = stated_unit(channel, draft.columns[channel]).foreign_unit
+        if foreign and channel not in draft.units:
+            raise draft.problem(
+                channel,
+                f'"{foreign}" is not a unit of {channel} ({", ".join(CHANNELS[channel].units)}). Choose its '
+                f"unit, another column or none under Data (or pass --unit {channel}=UNIT).",
+            )
+    _check_physics(draft, values, notes)
+    table = drop_impossible(pd.DataFrame(values))
+    for channel, count in table.isna().sum().items():
+        if count:
+            row = table[channel].isna().idxmax()
+            notes.append(
+                f'Column "{draft.columns[channel]}": {count:,} blank, unreadable or impossible '
+                f"value{'s' * (count > 1)} (from row {row}) will not enter any mean."
+            )
+    table = complete_channels(table)[list(FIVE_CHANNELS)]
+    if absent := [name for name in FIVE_CHANNELS if name not in values and np.isnan(table[name]).all()]:
+        notes.append(f"No column was recognised as {' or '.join(absent)}.")
+    return table
+
+
+def _check_physics(draft: Draft, values: dict[str, pd.Series], notes: list[str]) -> None:
+    found = list(misfits(values))
+    for misfit in found:
+        suspects = [] if draft.confirmed & misfit.powers.keys() else list(misfit.powers)
+        for channel in suspects:
+            for unit, size in CHANNELS[channel].units.items():
+                factor = size / draft.scale(channel)
+                # Only a unit that mends everything is named; a small factor could fit by chance.
+                if not 0.1 < factor < 10 and not any(misfits(values | {channel: values[channel] * factor})):
+                    raise draft.problem(
+                        channel,
+                        f"{misfit.text}. If the column is in {unit}, choose that unit under Data (or pass "
+                        f"--unit {channel}={unit.replace('·', '')}). Otherwise check that it is the right column.",
+                    )
+        channel = next(iter(misfit.powers))
+        if len(misfit.powers) == 1:
+            raise draft.problem(
+                channel,
+                f"{misfit.text}, more than any machine gives. Choose another column or unit under Data (or "
+                f"pass --column {channel}=NAME).",
+            )
+        names = ", ".join(f'"{draft.columns[name]}"' for name in misfit.powers)
+        notes.append(f"Check the columns {names}: {misfit.text}.")

@@ -1,0 +1,112 @@
+"""The rows inside cycles, packed so that a new threshold can be tried on a whole drive at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from rockdash.channels import FIVE_CHANNELS, SECOND
+from rockdash.samples import Floats, Integers
+from rockdash.tunnel.cycles import Piece
+from rockdash.tunnel.faults import frozen_channels, spiking_channels
+
+_CHAINAGE_SLACK = 5.0  # m that a reading may stray, beyond the length bored, before it counts as a jump
+
+
+@dataclass(frozen=True)
+class Boring:
+    """Cycle i is rows `offsets[i]:offsets[i + 1]`, and row j lasts `clock[j + 1] - clock[j]` µs.
+
+    `rows` holds the five channels, `rate` (mm/min) and `advance` (m) in single precision. `cycles` holds
+    what no threshold changes: `start` and `end` (µs), `seconds`, `bored` (m), `plateau` (mm/min),
+    `chainage_start`, `chainage_end`, and the channels with `spikes` or `frozen`.
+    """
+
+    rows: dict[str, Floats]
+    clock: Integers
+    offsets: Integers
+    cycles: pd.DataFrame
+
+    def times(self, cycle: Integers, row: Integers) -> Integers:
+        """The time (µs) at which rows of the given cycles begin."""
+        start, end = self.cycles["start"].to_numpy()[cycle], self.cycles["end"].to_numpy()[cycle]
+        first, last = self.clock[self.offsets[cycle]], self.clock[self.offsets[cycle + 1]]
+        return start + ((self.clock[row] - first) * ((end - start) / (last - first))).astype(np.int64)
+
+
+def span_sums(values: Floats, starts: Integers, stops: Integers) -> Floats:
+    """Sums over rising spans that are not empty and do not overlap."""
+    if not len(starts):
+        return np.zeros(0)
+    edges = np.column_stack([starts, stops]).ravel()
+    return np.add.reduceat(values[: edges[-1]], edges[:-1], dtype=np.float64)[::2]
+
+
+def span_rows(starts: Integers, stops: Integers) -> Integers:
+    """Every row number in the spans."""
+    lengths = stops - starts
+    return np.arange(lengths.sum()) + np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+
+
+def pack(piece: Piece) -> Boring:
+    """The cycles of a piece of log."""
+    inside = span_rows(piece.starts, piece.stops)
+    offsets = np.append(0, (piece.stops - piece.starts).cumsum())
+    duration = piece.duration[inside]
+    clock = np.append(0, duration.cumsum())
+    rows: dict[str, Floats] = {name: piece.log[name].to_numpy()[inside].astype(np.float32) for name in FIVE_CHANNELS}
+    rows["rate"] = piece.rate[inside]
+    rows["advance"] = (np.nan_to_num(rows["rate"]) * (duration / (60_000 * SECOND))).astype(np.float32)
+    bored = span_sums(rows["advance"], offsets[:-1], offsets[1:])
+    time, chainage = piece.log["time"].to_numpy(), piece.log["chainage"].to_numpy()[inside]
+    spans = [slice(*ends) for ends in pairwise(offsets)]
+    ends = np.reshape(
+        [_chainage_ends(chainage[span], length) for span, length in zip(spans, bored, strict=True)], (-1, 2)
+    )
+    last = piece.stops - 1
+    following = time[np.minimum(piece.stops, len(time) - 1)]
+    cycles = pd.DataFrame(
+        {
+            "start": time[piece.starts],
+            "end": np.where(piece.gap[last] | (following == time[last]), time[last] + piece.duration[last], following),
+            "seconds": np.diff(clock[offsets]) / SECOND,
+            "bored": bored,
+            "plateau": np.array([_plateau(rows["rate"][span]) for span in spans], dtype=float),
+            "chainage_start": ends[:, 0],
+            "chainage_end": ends[:, 1],
+            "spikes": pd.array([spiking_channels(rows, span) for span in spans], dtype="str"),
+            "frozen": pd.array(frozen_channels(rows, clock, offsets), dtype="str"),
+        }
+    )
+    return Boring(rows, clock, offsets, cycles)
+
+
+def _plateau(rate: Floats) -> float:
+    """The upper quartile of the rate while advancing: above the ramps, and below any spike."""
+    moving = np.sort(rate[rate > 0])
+    return float(moving[3 * len(moving) // 4])
+
+
+def _chainage_ends(chainage: Floats, bored: float) -> tuple[float, float]:
+    known = chainage[~np.isnan(chainage)]
+    if not len(known):
+        return np.nan, np.nan
+    steady = known[np.abs(known - np.sort(known)[len(known) // 2]) <= bored + _CHAINAGE_SLACK]
+    return steady[0], steady[-1]
+
+
+def concatenate(parts: Sequence[Boring]) -> Boring:
+    """Consecutive parts as one. The parts give up their rows, which halves the peak in memory."""
+
+    def chained(counts: list[Integers]) -> Integers:
+        bases = np.cumsum([0, *(count[-1] for count in counts)])
+        return np.concatenate([[0], *(count[1:] + base for count, base in zip(counts, bases, strict=False))])
+
+    return Boring(
+        {name: np.concatenate([part.rows.pop(name) for part in parts]) for name in list(parts[0].rows)},
+        chained([part.clock for part in parts]),
+        chained([part.offsets for part in parts]),
+        pd.concat([part.cycles for part in parts], ignore_index=True),
+    )

@@ -1,0 +1,112 @@
+"""Finding boring cycles in a log. Nothing here depends on the stable-stage thresholds.
+
+A log is a table with strictly rising `time` (µs), the sampling `interval` (µs) of each row's file,
+`chainage` (m) and the five channels. `pace`, where present, is real time per unit of `time`.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rockdash.channels import SECOND
+from rockdash.samples import Flags, Floats, Integers
+
+LONGEST_PAUSE = 100 * SECOND
+SHORTEST_GAP = 60 * SECOND
+GAP_INTERVALS = 5
+
+
+def penetration_rate(log: pd.DataFrame) -> Floats:
+    """Penetration × rpm in mm/min."""
+    # Rounded so that 1.6 × 6.25 is 10, and not a hair above it.
+    return (log["penetration"].to_numpy() * log["rpm"].to_numpy()).round(5).astype(np.float32)
+
+
+def row_durations(log: pd.DataFrame) -> tuple[Integers, Flags]:
+    """How long each row lasts (µs), and whether a gap in the log, or its end, follows it."""
+    interval = log["interval"].to_numpy()
+    step = np.append(np.diff(log["time"].to_numpy()), 0)
+    if "pace" in log:
+        step = step * log["pace"].fillna(1).to_numpy(np.int64)
+    gap = step > np.maximum(SHORTEST_GAP, GAP_INTERVALS * interval)
+    gap[-1] = True
+    return np.where(gap, interval, step), gap
+
+
+def runs_of(mask: Flags, gap: Flags) -> tuple[Integers, Integers]:
+    """First row and the row after the last of each run of true values that no gap interrupts."""
+    continues = mask[1:] & mask[:-1] & ~gap[:-1]
+    return (
+        np.flatnonzero(mask & ~np.append(False, continues)),
+        np.flatnonzero(mask & ~np.append(continues, False)) + 1,
+    )
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of log that holds whole cycles only; they are the rows `starts[i]:stops[i]`."""
+
+    log: pd.DataFrame
+    rate: Floats
+    duration: Integers
+    gap: Flags
+    starts: Integers
+    stops: Integers
+
+    def head(self, rows: int) -> "Piece":
+        whole = self.stops <= rows
+        return Piece(
+            self.log.iloc[:rows],
+            self.rate[:rows],
+            self.duration[:rows],
+            self.gap[:rows],
+            self.starts[whole],
+            self.stops[whole],
+        )
+
+
+def find_cycles(log: pd.DataFrame) -> Piece:
+    """Stretches of advance, joined across pauses shorter than 100 s but never across a gap."""
+    rate = penetration_rate(log)
+    duration, gap = row_durations(log)
+    starts, stops = runs_of(rate > 0, gap)
+    clock, gaps = np.append(0, duration.cumsum()), np.flatnonzero(gap)
+    paused = clock[starts[1:]] - clock[stops[:-1]] >= LONGEST_PAUSE
+    broken = np.searchsorted(gaps, starts[1:]) > np.searchsorted(gaps, stops[:-1] - 1)
+    opens, closes = np.ones((2, len(starts)), dtype=bool)
+    opens[1:] = closes[:-1] = paused | broken
+    return Piece(log, rate, duration, gap, starts[opens], stops[closes])
+
+
+def join_logs(logs: list[pd.DataFrame]) -> pd.DataFrame:
+    """One log with each instant once. Where logs overlap, the earlier in the list holds."""
+    joined = pd.concat(logs, ignore_index=True)
+    if (np.diff(joined["time"].to_numpy()) > 0).all():
+        return joined
+    return joined.sort_values("time", kind="stable").drop_duplicates("time", ignore_index=True)
+
+
+def pieces_of(logs: Iterable[pd.DataFrame]) -> Iterator[Piece]:
+    """Cut logs, given in order of their first row, so that no cycle is split.
+
+    Only an unfinished cycle is carried from one file to the next, so memory does not grow with the drive.
+    """
+    pending = None
+    for log in logs:
+        if pending is None:
+            pending = log
+            continue
+        settled = np.searchsorted(pending["time"].to_numpy(), log["time"].iloc[0])
+        cut = 0
+        if settled > 1:
+            piece = find_cycles(pending.iloc[:settled])
+            cut = int(settled) - 1  # the last row's duration depends on the next file
+            if len(piece.stops) and piece.duration[piece.stops[-1] : cut].sum() < LONGEST_PAUSE:
+                cut = piece.starts[-1]
+            if cut:
+                yield piece.head(cut)
+        pending = join_logs([pending.iloc[cut:], log])
+    if pending is not None:
+        yield find_cycles(pending)

@@ -1,0 +1,74 @@
+"""Face logs: intervals of chainage (`from`, `to`, in m, either way round) with a logged `class`."""
+
+import numpy as np
+import pandas as pd
+
+from rockdash.classes import Scheme
+from rockdash.samples import Floats, Integers
+
+EMPTY = pd.DataFrame({"from": [], "to": [], "class": pd.array([], dtype="str")})
+
+
+def _ends(face_log: pd.DataFrame) -> tuple[Floats, Floats]:
+    first, second = face_log["from"].to_numpy(float), face_log["to"].to_numpy(float)
+    return np.minimum(first, second), np.maximum(first, second)
+
+
+def _cover(face_log: pd.DataFrame, priority: Integers) -> tuple[Floats, Integers]:
+    """All boundaries, and for each piece between them the covering row that comes last in `priority`."""
+    low, high = _ends(face_log)
+    edges = np.unique([low, high])
+    owner = np.full(max(len(edges) - 1, 0), -1)
+    first, last = np.searchsorted(edges, low), np.searchsorted(edges, high)
+    for row in priority:
+        owner[first[row] : last[row]] = row
+    return edges, owner
+
+
+def _intervals(face_log: pd.DataFrame, edges: Floats, owner: Integers) -> pd.DataFrame:
+    firsts = np.flatnonzero(np.diff(owner, prepend=-2))
+    lasts = np.append(firsts[1:], len(owner))[: len(firsts)]
+    held = owner[firsts] >= 0
+    rows = face_log.iloc[owner[firsts][held]].reset_index(drop=True)
+    return rows.assign(**{"from": edges[firsts][held], "to": edges[lasts][held]})
+
+
+def overlay(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """A face log in which the new intervals replace the old ones wherever they reach."""
+    both = pd.concat([old, new], ignore_index=True)
+    edges, owner = _cover(both, np.arange(len(old), len(both)))
+    low, high = _ends(old)
+    left = []
+    for row, (first, last) in enumerate(zip(np.searchsorted(edges, low), np.searchsorted(edges, high), strict=True)):
+        if (owner[first:last] < 0).all():
+            left.append(old.iloc[[row]])
+        elif (owner[first:last] < 0).any():
+            left.append(_intervals(old, edges[first : last + 1], np.where(owner[first:last] < 0, row, -1)))
+    merged = pd.concat([*left, new], ignore_index=True)
+    return merged.iloc[np.argsort(_ends(merged)[0], kind="stable")].reset_index(drop=True)
+
+
+def resolve(face_log: pd.DataFrame, scheme: Scheme) -> pd.DataFrame:
+    """Rising intervals that do not overlap, with `class` from the scheme and the text as `logged_class`.
+
+    Where intervals overlap the worse class holds, since calling rock too good is the costlier mistake.
+    """
+    named = face_log.assign(logged_class=face_log["class"])
+    named["class"] = named["logged_class"].map(scheme.name_of).astype("str")
+    rank = pd.Index(scheme.names).get_indexer(named["class"])
+    return _intervals(named, *_cover(named, np.argsort(rank if scheme.best_first else -rank, kind="stable")))
+
+
+def irregularities(face_log: pd.DataFrame) -> pd.DataFrame:
+    """Each `gap` and `overlap`, with its `from` and `to`."""
+    low, high = _ends(face_log)
+    edges = np.unique([low, high])
+    depth = np.searchsorted(np.sort(low), edges[:-1], "right") - np.searchsorted(np.sort(high), edges[:-1], "right")
+    kinds = pd.DataFrame({"kind": ["gap", "overlap"]})
+    return _intervals(kinds, edges, np.select([depth == 0, depth > 1], [0, 1], -1))
+
+
+def interval_at(starts: Floats, ends: Floats, places: Floats) -> Integers:
+    """Which of the rising intervals holds each place, or -1. A shared boundary belongs to the next."""
+    interval = np.searchsorted(starts, places, side="right") - 1
+    return np.where(places <= np.append(ends, -np.inf)[interval], interval, -1)

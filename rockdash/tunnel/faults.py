@@ -1,0 +1,62 @@
+"""Signs that a cycle's numbers may not describe the rock. They flag cycles and remove nothing."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from rockdash.channels import SECOND, describe
+from rockdash.samples import Floats, Integers
+
+SHORT_STAGE = 60  # s
+_FROZEN_FOR = 120 * SECOND
+_FROZEN_ROWS = 10
+_SPIKE_FENCE = 6  # interquartile ranges above the upper quartile
+_SPIKE_RATIO = 1.5  # of the upper quartile, so that a very quiet signal has no spikes
+
+
+def spiking_channels(rows: Mapping[str, Floats], cycle: slice) -> str:
+    """The channels with a value far above the rest of the cycle, separated by commas."""
+    moving = rows["rate"][cycle] > 0
+    found = []
+    for name in ("torque", "penetration", "thrust"):
+        values = rows[name][cycle]
+        values = np.sort(values[moving & (values >= 0)])
+        if len(values) >= 8:
+            low, high = values[len(values) // 4], values[3 * len(values) // 4]
+            if values[-1] > max(high + _SPIKE_FENCE * (high - low), _SPIKE_RATIO * high):
+                found.append(name)
+    return ",".join(found)
+
+
+def frozen_channels(rows: Mapping[str, Floats], clock: Integers, offsets: Integers) -> list[str]:
+    """For each cycle, the load channels that hold one value for two minutes. A constant rpm is normal."""
+    found: list[list[str]] = [[] for _ in offsets[1:]]
+    for name in ("torque", "thrust"):
+        values = rows[name]
+        changes = np.ones(len(values) + 1, dtype=bool)
+        changes[1:-1] = values[1:] != values[:-1]
+        changes[offsets] = True
+        edges = np.flatnonzero(changes)
+        long = np.flatnonzero(np.diff(edges) >= _FROZEN_ROWS)
+        stuck = edges[long[clock[edges[long + 1]] - clock[edges[long]] >= _FROZEN_FOR]]
+        for cycle in np.unique(np.searchsorted(offsets, stuck, side="right") - 1):
+            found[cycle].append(name)
+    return [",".join(names) for names in found]
+
+
+def suspicions(cycles: pd.DataFrame) -> pd.Series:
+    """Why each cycle deserves a look, in words; empty if it does not."""
+
+    def named(channels: pd.Series, template: str) -> pd.Series:
+        words = {
+            text: template.format(" and ".join(describe(name).label.lower() for name in text.split(",")))
+            for text in channels.dropna().unique()
+            if text
+        }
+        return channels.map(words).astype("str").fillna("")
+
+    seconds = cycles["stable_seconds"]
+    length = np.select([seconds == 0, seconds < SHORT_STAGE], ["no stable stage; ", "too short; "], "")
+    text = length + named(cycles["spikes"], "spikes in {}; ") + named(cycles["frozen"], "frozen {} sensor; ")
+    return text.astype("str").str.removesuffix("; ")

@@ -1,0 +1,103 @@
+"""Stable stages, and the statistics of each cycle over them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rockdash.channels import FIVE_CHANNELS, SECOND
+from rockdash.samples import Floats, Integers
+from rockdash.settings import StageRule
+from rockdash.tunnel.boring import Boring, pack, span_rows, span_sums
+from rockdash.tunnel.cycles import Piece
+from rockdash.tunnel.drive import reckon_chainage
+
+
+@dataclass(frozen=True)
+class Stages:
+    """Stable stage i is rows `starts[i]:stops[i]`, in cycle `cycle[i]`."""
+
+    starts: Integers
+    stops: Integers
+    cycle: Integers
+
+
+def cycle_thresholds(boring: Boring, rule: StageRule) -> Floats:
+    """The threshold of each cycle in mm/min."""
+    plateau = boring.cycles["plateau"].to_numpy()
+    limits = plateau * rule.plateau_share if rule.rule == "plateau" else np.full(len(plateau), rule.threshold)
+    return limits.astype(np.float32)
+
+
+def find_stages(boring: Boring, rule: StageRule) -> Stages:
+    """Stable stages under the hold rule.
+
+    A stage starts with a run above the threshold that lasts at least `hold`. It ends before a run at
+    or below the threshold that lasts as long or reaches the cycle's end.
+    """
+    limit: Floats | np.float32 = np.float32(rule.threshold)
+    if rule.rule == "plateau":
+        limit = np.repeat(cycle_thresholds(boring, rule), np.diff(boring.offsets))
+    above = boring.rows["rate"] > limit
+    changes = np.ones(len(above) + 1, dtype=bool)
+    np.not_equal(above[1:], above[:-1], out=changes[1:-1])
+    changes[boring.offsets] = True
+    edges = np.flatnonzero(changes)
+
+    # From here on an element is a run of rows, of which there are far fewer.
+    boundary = np.zeros(len(edges), dtype=bool)
+    boundary[np.searchsorted(edges, boring.offsets)] = True
+    first, last = boundary[:-1], boundary[1:]
+    high = above[edges[:-1]]
+    long = np.diff(boring.clock[edges]) >= round(rule.hold * SECOND)
+    decides = long | first | (last & ~high)
+    stable = (high & long)[np.maximum.accumulate(np.where(decides, np.arange(len(decides)), 0))]
+    starts = edges[:-1][stable & (first | ~np.roll(stable, 1))]
+    stops = edges[1:][stable & (last | ~np.roll(stable, -1))]
+    return Stages(starts, stops, np.searchsorted(boring.offsets, starts, side="right") - 1)
+
+
+def _per_cycle(boring: Boring, stages: Stages, per_stage: Floats | Integers) -> Floats:
+    return np.bincount(stages.cycle, per_stage, minlength=len(boring.cycles)).astype(float)
+
+
+def kept(boring: Boring, stages: Stages) -> pd.DataFrame:
+    """Each cycle's `stable_seconds` and `stable_metres`."""
+    duration = boring.clock[stages.stops] - boring.clock[stages.starts]
+    metres = span_sums(boring.rows["advance"], stages.starts, stages.stops)
+    return pd.DataFrame(
+        {
+            "stable_seconds": _per_cycle(boring, stages, duration) / SECOND,
+            "stable_metres": _per_cycle(boring, stages, metres),
+        }
+    )
+
+
+def stable_means(boring: Boring, stages: Stages) -> pd.DataFrame:
+    """Each cycle's mean of the five channels over its stable rows, leaving out missing values."""
+    means = {}
+    for name in FIVE_CHANNELS:
+        values, count = boring.rows[name], stages.stops - stages.starts
+        sums = span_sums(values, stages.starts, stages.stops)
+        if (holed := np.isnan(sums)).any():
+            again = values[span_rows(stages.starts[holed], stages.stops[holed])]
+            starts, missing = count[holed].cumsum() - count[holed], np.isnan(again)
+            again[missing] = 0
+            sums[holed] = np.add.reduceat(again, starts, dtype=np.float64)
+            count[holed] -= np.add.reduceat(missing, starts)
+        with np.errstate(invalid="ignore"):
+            means[name] = _per_cycle(boring, stages, sums) / _per_cycle(boring, stages, count)
+    return pd.DataFrame(means)
+
+
+def measure_cycles(pieces: Iterable[Piece], rule: StageRule) -> pd.DataFrame:
+    """One row per cycle: where and when it was, what was kept of it, and its stable means."""
+    parts = []
+    for piece in pieces:
+        boring = pack(piece)
+        stages = find_stages(boring, rule)
+        parts.append(pd.concat([boring.cycles, kept(boring, stages), stable_means(boring, stages)], axis=1))
+    cycles = pd.concat(parts, ignore_index=True)
+    middle = ((cycles["chainage_start"] + cycles["chainage_end"]) / 2).to_numpy()
+    return cycles.assign(chainage=reckon_chainage(middle, cycles["bored"].to_numpy()))

@@ -1,0 +1,1 @@
+"""The dashboard's parts. The scripts in pages/ put them together."""

@@ -1,0 +1,83 @@
+"""The frame around every page: navigation, the sidebar, and error display."""
+
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+
+from rockdash.errors import RockdashError
+from rockdash.plots.script import PLOTLY_SCRIPT
+from rockdash.ui.gate import Gate
+from rockdash.ui.server import APP_FOLDER
+
+PAGES = {
+    "overview": ("Overview", "landscape"),
+    "data": ("Data", "upload_file"),
+    "stages": ("Stages", "monitoring"),
+    "train": ("Train", "model_training"),
+    "model": ("Model", "insights"),
+    "evaluate": ("Evaluate", "fact_check"),
+    "classify": ("Classify", "sell"),
+}
+_ASSETS = APP_FOLDER / "assets"
+
+
+async def _plotly(request: Request) -> FileResponse:
+    return FileResponse(PLOTLY_SCRIPT, media_type="text/javascript", headers={"Cache-Control": "max-age=86400"})
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    """Say where the dashboard is, and open it. Streamlit does not open a browser for an `st.App`."""
+    address = st.get_option("server.address")
+    host = "127.0.0.1" if address in ("0.0.0.0", "::") else f"[{address}]" if ":" in address else address
+    url = f"http://{host}:{st.get_option('server.port')}"
+    print(f"rockdash is at {url}. Keep this window open while you use it; Ctrl+C stops it.", file=sys.stderr)
+    # The libraries load while the browser starts.
+    threading.Thread(target=import_module, args=("rockdash.ui.sidebar",), daemon=True).start()
+    if not st.get_option("server.headless"):
+        threading.Timer(0.3, webbrowser.open, [url]).start()
+    yield
+
+
+ROUTES = [Route("/rockdash/plotly.min.js", _plotly)]
+MIDDLEWARE = [Middleware(Gate)]
+
+
+def show_error(error: Exception) -> bool:
+    """Show an error that is meant for the user. Returns whether it was one."""
+    from rockdash.escaping import markdown
+
+    if isinstance(error, RockdashError):
+        st.error(markdown(error), icon=":material/error:")
+    return isinstance(error, RockdashError)
+
+
+def show() -> None:
+    """Run the current page inside the frame."""
+    from rockdash.ui import sidebar
+
+    st.set_page_config(page_icon=str(_ASSETS / "favicon.svg"), layout="wide", initial_sidebar_state=230)
+    st.logo(str(_ASSETS / "logo.svg"), size="large", icon_image=str(_ASSETS / "favicon.svg"))
+    st.html(_ASSETS / "style.css")
+    page = st.navigation(
+        [
+            st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "overview")
+            for name, (title, icon) in PAGES.items()
+        ]
+    )
+    # Naming an icon here keeps the browser from fetching the page's Material icon from the internet.
+    st.set_page_config(page_title=f"{page.title} · rockdash", page_icon=str(_ASSETS / "favicon.svg"))
+    try:
+        sidebar.show()
+        page.run()
+    except RockdashError as error:
+        show_error(error)

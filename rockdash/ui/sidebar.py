@@ -1,0 +1,81 @@
+"""The sidebar: the open project, and which steps are done."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from rockdash.errors import RockdashError
+from rockdash.escaping import markdown
+from rockdash.project import library
+from rockdash.project.api import Project
+from rockdash.ui import session
+from rockdash.ui.gate import is_local
+from rockdash.ui.widgets import progress_bar
+
+
+def show() -> None:
+    path = session.current_path()
+    if path is None:
+        return
+    known = session.known_projects()
+    name = next(name for name, other in known.items() if other == path)
+    if st.query_params.get("project") != name:
+        st.query_params["project"] = name  # so that a refresh or a bookmark comes back to it
+    with st.sidebar:
+        names = sorted(known, key=str.casefold)
+        chosen = st.selectbox("Project", names, names.index(name), key=f"project {name}")
+        if chosen != name:
+            session.switch_to(known[chosen])
+            st.rerun()
+        with st.popover("New or other project", width="stretch"):
+            project_form("sidebar")
+            demo_buttons("sidebar")
+    project = Project(path)
+    with st.sidebar:
+        _steps(project)
+
+
+def _steps(project: Project) -> None:
+    manifest = project.manifest
+    files = sum(entry.kind != "face_log" for entry in manifest.imports)
+    steps = {
+        f"{files:,} data file{'s' * (files != 1)}" if files else "Add data": bool(files),
+        "Classes mapped" if manifest.logged_classes else "Add a face log": bool(manifest.logged_classes),
+        f"{project.run().model.label} in use" if manifest.runs else "Train a model": bool(manifest.runs),
+    }
+    marks = {True: ":green[:material/check_circle:]", False: ":gray[:material/radio_button_unchecked:]"}
+    st.markdown("  \n".join(f"{marks[done]} {text}" for text, done in steps.items()))
+
+
+def project_form(key: str) -> None:
+    """Create a project by name or, on this computer, open one by its folder."""
+    with st.form(f"{key} new project", border=False):
+        name = st.text_input("Name of a new project", placeholder="North heading")
+        create = st.form_submit_button("Create project", type="primary")
+    folder, opened = "", False
+    if is_local():
+        with st.expander("Open a project folder"), st.form(f"{key} open project", border=False):
+            folder = st.text_input("Project folder", help="The folder that holds project.json.")
+            opened = st.form_submit_button("Open")
+    if create or opened:
+        try:
+            path = library.new_project_path(name) if create else Path(folder.strip().strip('"'))
+            session.switch_to(Project(path, create=create).path)
+        except RockdashError as error:
+            st.error(markdown(error))
+        else:
+            st.switch_page("pages/data.py" if create else "pages/overview.py")
+
+
+def demo_buttons(key: str) -> None:
+    if st.button("Open the tunnel demo", key=f"{key} tunnel demo", icon=":material/play_arrow:"):
+        from rockdash.project.demo import create_demo
+
+        ready = [path for path in library.projects().values() if path == library.home() / "Tunnel demo"]
+        if ready and Project(ready[0]).manifest.runs:
+            session.switch_to(ready[0])
+        else:
+            with progress_bar() as progress:
+                path = create_demo(library.unused_path("Tunnel demo"), progress).path
+            session.switch_to(path)
+        st.switch_page("pages/overview.py")

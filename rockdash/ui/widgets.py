@@ -1,0 +1,63 @@
+"""Small pieces that several pages show."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from rockdash.escaping import csv_text, markdown
+
+Columns = dict[str, str | tuple[str, str]]  # a title, or a title and a number format
+PERCENT = "%.1f%%"
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[float, str], None]]:
+    """A bar, and the function that moves it. The bar goes when the work is done."""
+    slot = st.empty()
+
+    def move(share: float, text: str) -> None:
+        slot.progress(min(share, 1.0), markdown(text))
+
+    yield move
+    slot.empty()
+
+
+def download_csv(label: str, table: pd.DataFrame, name: str, **options: Any) -> None:
+    """A button that saves a table as CSV, with the byte order mark that Excel needs to read UTF-8."""
+    st.download_button(
+        label,
+        lambda: csv_text(table).encode("utf-8-sig"),
+        f"{name}.csv",
+        "text/csv",
+        key=f"download {name}",
+        on_click="ignore",
+        icon=":material/download:",
+        **options,
+    )
+
+
+def table(data: pd.DataFrame, columns: Columns, name: str, **options: Any) -> Any:
+    """Some columns under their titles, each with an optional number format, and a CSV download.
+
+    Under the format PERCENT, fractions are shown as percentages.
+    """
+    shown, saved, config = {}, {}, {}
+    for column, spec in columns.items():
+        title, style = spec if isinstance(spec, tuple) else (spec, None)
+        shown[title] = data[column] * 100 if style == PERCENT else data[column]
+        saved[f"{title} (%)" if style == PERCENT else title] = shown[title]
+        if style:
+            config[title] = st.column_config.NumberColumn(format=style)
+    with st.container(gap=None):
+        result = st.dataframe(pd.DataFrame(shown), hide_index=True, column_config=config, placeholder="", **options)
+        with st.container(horizontal=True, horizontal_alignment="right"):
+            download_csv("CSV", pd.DataFrame(saved), name, type="tertiary", size="small")
+    return result
+
+
+def notes(texts: list[str]) -> None:
+    if texts:
+        st.info("\n".join(f"- {markdown(text)}" for text in texts) if len(texts) > 1 else markdown(texts[0]))

@@ -1,0 +1,12 @@
+"""`python -m tests [PYTEST OPTIONS]`: install what the tests need, then run them."""
+
+import subprocess
+import sys
+
+from rockdash import bootstrap
+from tests.chromium import find_browser
+
+python = bootstrap.prepare("tests/requirements.txt")
+if not find_browser():
+    subprocess.call([str(python), "-m", "playwright", "install", "chromium"], stdout=sys.stderr)
+sys.exit(bootstrap.run(python, "pytest", *sys.argv[1:]))

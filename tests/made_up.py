@@ -1,0 +1,61 @@
+"""Small inputs whose right answers can be worked out by hand."""
+
+import numpy as np
+import pandas as pd
+
+CHANNELS = ["rpm", "torque", "power", "penetration", "thrust"]
+LOADS = {"II": (7.0, 3000, 7.0, 16000), "III": (6.0, 2400, 9.0, 13000), "IV": (5.0, 1500, 12.0, 8000)}
+
+
+def log(classes=("II", "III", "IV"), start="2024-03-14 08:00:00", chainage=1000.0, direction=1):
+    """A 1 Hz log. Each cycle is 120 s at rest, 20 s creeping at 5 mm/min, then 200 s at its class's loads."""
+    rows = []
+    for name in classes:
+        rpm, torque, penetration, thrust = LOADS[name]
+        rows += [(0, 0, 0, 0)] * 120 + [(5.0, 400, 1.0, 3000)] * 20
+        rows += [(rpm, torque + swing * 50.5, penetration, thrust + swing * 100.25) for swing in (1, -1)] * 100
+    table = pd.DataFrame(rows + [(0, 0, 0, 0)] * 120, columns=["rpm", "torque", "penetration", "thrust"], dtype=float)
+    table["power"] = (2 * np.pi * table["rpm"] * table["torque"] / 60).round(2)
+    table["chainage"] = (chainage + direction * (table["rpm"] * table["penetration"]).cumsum() / 60_000).round(3)
+    table["time"] = pd.date_range(start, periods=len(table), freq="s")
+    return table[["time", "chainage", *CHANNELS]]
+
+
+def cycles(count=240, run=20, noise=0.03, seed=0):
+    """One row per cycle, 2 m apart, with the class changing every `run` cycles."""
+    classes = [list(LOADS)[number // run % 3] for number in range(count)]
+    loads = np.array([LOADS[name] for name in classes]) * np.exp(
+        noise * np.random.default_rng(seed).normal(size=(count, 4))
+    )
+    table = pd.DataFrame(loads.round(3), columns=["rpm", "torque", "penetration", "thrust"])
+    return table.assign(chainage=1001.0 + 2 * np.arange(count), **{"class": classes})
+
+
+def face_log(table):
+    """The intervals that give `cycles` their classes."""
+    runs = table.groupby((table["class"] != table["class"].shift()).cumsum())
+    return pd.DataFrame(
+        {"from": runs["chainage"].min() - 1, "to": runs["chainage"].max() + 1, "class": runs["class"].first()}
+    )
+
+
+def save(project, table, name="data.csv", **options):
+    path = project.path.parent / name
+    table.to_csv(path, index=False, **options)
+    return path
+
+
+def add(project, table, name="data.csv", **choices):
+    (receipt,) = project.import_files(save(project, table, name), **choices)
+    assert receipt.status == "imported", receipt.message
+    return receipt.entry
+
+
+def refusal(project, path, **choices):
+    """The message of an import that must fail and leave the project as it was."""
+    before = {file: file.read_bytes() for file in project.path.rglob("[!.]*") if file.is_file()}
+    (receipt,) = project.import_files(path, **choices)
+    assert receipt.status == "failed"
+    assert {file: file.read_bytes() for file in project.path.rglob("[!.]*") if file.is_file()} == before
+    assert path.name in receipt.message
+    return receipt.message
