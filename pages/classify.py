@@ -1,14 +1,13 @@
-"""What class does the model in use give each cycle?"""
+"""What class does the model in use give each sample?"""
 
 import streamlit as st
 
 from rockdash.escaping import markdown
 from rockdash.evaluation import scores
-from rockdash.plots.profile import classified_profile
-from rockdash.ui import cycle_lists, needs, widgets
-from rockdash.ui.chart import chart
+from rockdash.project.classify import never_seen
+from rockdash.ui import cycle_lists, glossary, needs, widgets
 
-project = needs.project("Classify", "What class does the model in use give each cycle?")
+project = needs.project("Classify", "What class does the model in use give each sample?")
 run = needs.run_in_use(project)
 samples = needs.samples(project)
 needs.out_of_date(project, run)
@@ -18,7 +17,8 @@ with st.spinner("Classifying…"):
 good, sentence = scores.verdict(run.scores)
 optimistic = " That score is optimistic." * (run.recipe.validation == "paper")
 (st.info if good else st.warning)(f"**{run.title}.** {markdown(sentence)}{optimistic}")
-chart(classified_profile(table, samples.scheme), "classified")
+unseen = never_seen(run, samples)
+widgets.notes(project.unclassified()[:5] + [glossary.never_seen(unseen)] * bool(unseen))
 
 choices = {
     "All": table,
@@ -28,20 +28,29 @@ choices = {
 }
 with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
     chosen = st.segmented_control(
-        "Cycles",
+        "Samples",
         list(choices),
         default="All",
         format_func=lambda name: f"{name} ({len(choices[name]):,})",
         required=True,
         label_visibility="collapsed",
     )
-    name = "synthetic-classified" if project.manifest.synthetic else "classified"
-    widgets.download_csv("Download all as CSV", table, name, type="primary")
+    widgets.download_csv("Download all as CSV", table, "classified", type="primary")
 
-columns = cycle_lists.PLACE | {"predicted": "Predicted", "trained_on": "Trained on"}
+columns: widgets.Columns = {"predicted": "Predicted", "trained_on": "Trained on"}
 columns |= {f"p_{name}": (f"Chance of {name}", widgets.PERCENT) for name in run.scheme.names}
-cycle_lists.jump_list(choices[chosen].iloc[::-1], columns | {"suspicious": "Note"}, "shown-cycles", leave_page=True)
-st.caption(
-    "Newest first; click a row to open its cycle. The model has already seen the answer for cycles that it was "
-    "trained on, so agreement there proves little. A cycle without a stable stage gets no prediction."
-)
+columns |= {"unfamiliar": "Outside experience"}
+if samples.is_rig:
+    place: widgets.Columns = {
+        "recording": "Recording",
+        "start_seconds": ("Window starts (s)", "%,.1f"),
+        "class": "Class",
+    }
+    widgets.table(choices[chosen], place | columns, "shown-windows", height=460)
+else:
+    columns |= {"weak_ground": "Weak-ground warning", "suspicious": "Note"}
+    cycle_lists.jump_list(
+        choices[chosen].iloc[::-1], cycle_lists.PLACE | columns, "shown-cycles", leave_page=True, height=460
+    )
+    st.caption("Newest first; click a row to open its cycle. A cycle without a stable stage gets no prediction.")
+st.caption("The model has seen the answer for samples that it was trained on, so agreement there proves little.")

@@ -7,12 +7,17 @@ import streamlit as st
 from rockdash.classes import scheme_for
 from rockdash.errors import RockdashError
 from rockdash.escaping import markdown
-from rockdash.ui import face_log, holdings, intake, needs
+from rockdash.project.api import Project
+from rockdash.ui import face_log, holdings, intake, needs, rig_tables, widgets
 
 EXAMPLES = {
     "synthetic_log.csv": ("Raw log", "A time column and the machine's channels, at any sampling rate."),
     "synthetic_cycles.csv": ("One row per cycle", "The means of each cycle, with chainage, a class, or both."),
-    "synthetic_face_log.csv": ("Face log", "From, to and the mapped class."),
+    "synthetic_face_log.csv": (
+        "Face log",
+        "From, to and the mapped class. The design's classes come in the same form.",
+    ),
+    "synthetic_recording.csv": ("Rig recording", "Thrust, torque or vibration of one test, at up to many kHz."),
 }
 
 
@@ -22,37 +27,34 @@ def example(name: str) -> bytes:
     return example_files()[name]
 
 
+def add_files(project: Project) -> None:
+    intake.pick_files(project)
+    intake.receipts()
+    intake.preview_and_import(project)
+    if project.manifest.data_files and not intake.queue():
+        page, step = (
+            ("signals", "look at the signals") if project.manifest.is_rig else ("stages", "check the stable stages")
+        )
+        st.page_link(f"pages/{page}.py", label=f"Next: {step}", icon=":material/arrow_forward:")
+    with st.expander("What files can I add?", expanded=not project.manifest.imports and not intake.queue()):
+        for column, (name, (title, text)) in zip(st.columns(len(EXAMPLES)), EXAMPLES.items(), strict=True):
+            column.markdown(f"**{title}**  \n{text}")
+            column.download_button(
+                "Synthetic example", partial(example, name), name, "text/csv", on_click="ignore", key=name
+            )
+
+
 project = needs.project("Data", "What came in, and was it read correctly?")
 try:
     scheme_for(project.manifest.logged_classes, project.settings.classes)
 except RockdashError as error:
     st.warning(markdown(error))
 
-add, files, mapped, settings = st.tabs(
-    ["Add files", "Imported files", "Face log", "Project settings"], key="data_tab", on_change="rerun"
-)
-if not settings.open:
-    st.session_state.pop("settings_seen", None)
-
-if add.open:
-    with add:
-        intake.pick_files(project)
-        intake.receipts()
-        intake.preview_and_import(project)
-        if project.manifest.has_data and not intake.queue():
-            st.page_link("pages/stages.py", label="Next: check the stable stages", icon=":material/arrow_forward:")
-        with st.expander("What files can I add?", expanded=not project.manifest.imports and not intake.queue()):
-            for column, (name, (title, text)) in zip(st.columns(3), EXAMPLES.items(), strict=True):
-                column.markdown(f"**{title}**  \n{text}")
-                column.download_button(
-                    "Synthetic example", partial(example, name), name, "text/csv", on_click="ignore", key=name
-                )
-elif files.open:
-    with files:
-        holdings.imported_files(project)
-elif mapped.open:
-    with mapped:
-        face_log.show(project)
+sections = {"Add files": partial(add_files, project), "Imported files": partial(holdings.imported_files, project)}
+if project.manifest.is_rig:
+    sections["Recordings"] = partial(rig_tables.editor, project)
 else:
-    with settings:
-        holdings.settings_form(project)
+    sections["Face log"] = partial(face_log.show, project)
+if st.session_state.get("data_tab") != "Project settings":
+    st.session_state.pop("settings_seen", None)
+widgets.tabs(sections | {"Project settings": partial(holdings.settings_form, project)}, "data_tab")

@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from rockdash.escaping import markdown
-from rockdash.plots.profile import classified_profile
-from rockdash.ui import needs, scoreboard, session, sidebar
-from rockdash.ui.chart import chart
+from rockdash.project.ground import ground_of
+from rockdash.ui import needs, overview, rig_tables, scoreboard, session, sidebar, widgets
 
 if session.current_project() is None:
     st.title("Rock class from TBM data", anchor=False)
@@ -19,30 +17,32 @@ if session.current_project() is None:
         sidebar.project_form("welcome")
     with demo:
         st.subheader("Look around first", anchor=False)
-        st.markdown("Three weeks of a simulated drive, with a face log and trained models. It is synthetic data.")
+        st.markdown(
+            "Three weeks of a tunnel drive with its face log, or eighteen cutting tests with vibration. Both are "
+            "synthetic, and come with trained models."
+        )
         sidebar.demo_buttons("welcome")
     st.stop()
 
 project = needs.project("Overview", "What ground are we in?")
 samples = needs.samples(project)
-cycles = samples.origin
-if cycles.empty:
+if not len(samples):
     needs.stop_and_point("The machine does not advance in any of the imported logs.", "data", "Check the mapping")
+if project.manifest.runs:
+    needs.out_of_date(project, project.run())
 
-columns = st.columns(4, border=True)
-columns[0].metric("Cycles", f"{len(cycles):,}")
-columns[1].metric("Driven", f"{cycles['metres'].max():,.0f} m" if cycles["metres"].notna().any() else "No chainage")
-columns[2].metric("Mapped", f"{cycles['class'].notna().mean():.0%} of cycles")
-columns[3].metric("Suspicious cycles", f"{(cycles['suspicious'] != '').sum():,}", help="They are listed under Stages.")
+if samples.is_rig:
+    widgets.notes(list(samples.notes))
+    rig_tables.summary(samples)
+else:
+    with st.spinner("Classifying the cycles…"):
+        ground = ground_of(project)
+    overview.latest(ground)
+    overview.profile(project, ground)
+    overview.attention(project, ground)
 
-if cycles["class"].isna().all():
-    needs.stop_and_point("No cycle has a mapped class yet.", "data", "Add a face log under Data")
+if samples.origin["class"].isna().all():
+    needs.stop_and_point(f"None of the {samples.noun} has a mapped class yet.", "data", "Add classes under Data")
 run = needs.run_in_use(project)
-needs.out_of_date(project, run)
-table = project.classify()
-latest = table.iloc[-1]
-if isinstance(latest["predicted"], str):
-    st.markdown(f"{run.model.label} puts the latest cycle in **class {markdown(latest['predicted'])}**.")
-chart(classified_profile(table, samples.scheme), "profile")
-st.subheader("How far to trust it", anchor=False)
+st.subheader(f"How far to trust it ({run.label})", anchor=False)
 scoreboard.headline(run)

@@ -6,10 +6,13 @@ import streamlit as st
 
 from rockdash.plots.traces import stage_traces
 from rockdash.project.review import Review
-from rockdash.ui import cycle_lists, needs, stage_controls, stage_window
+from rockdash.ui import cycle_lists, needs, stage_controls, stage_window, widgets
 from rockdash.ui.chart import chart
 
 project = needs.project("Stages", "Did preprocessing keep the right rows?")
+if project.manifest.is_rig:
+    text = "Stable stages belong to tunnel logs. What was trimmed off a recording is shown with its waveform."
+    needs.stop_and_point(text, "signals", "Go to Signals")
 samples = needs.samples(project)
 
 if not project.manifest.of_kind("log"):
@@ -17,11 +20,7 @@ if not project.manifest.of_kind("log"):
         "This project has tables with one row per cycle, whose stable stages were cut before they came here. The "
         "sliders and traces need raw logs."
     )
-    cycle_lists.all_cycles(samples, jump=False)
-    if wanted := st.session_state.pop("stage_cycle_wanted", None):
-        st.session_state["table_cycle"] = wanted
-    number = st.number_input("Cycle", 1, len(samples), key="table_cycle", width=160)
-    cycle_lists.exclusion(project, samples.origin.iloc[number - 1])
+    cycle_lists.without_traces(project, samples)
     st.stop()
 
 traces, panel = st.columns([3, 1], gap="medium")
@@ -49,20 +48,10 @@ with traces:
     if len(review.cycles):
         cycle_lists.exclusion(project, review.cycles.iloc[review.nearest((start + end) // 2)])
 
-suspicious, by_class, changed, every = st.tabs(
-    ["Suspicious cycles", "Kept by class", "Changed by the sliders", "All cycles, as saved"],
-    key="stages_tab",
-    on_change="rerun",
-)
-if suspicious.open:
-    with suspicious:
-        cycle_lists.suspicious(review)
-elif by_class.open:
-    with by_class:
-        cycle_lists.by_class(review)
-elif changed.open:
-    with changed:
-        cycle_lists.changes(review)
-else:
-    with every:
-        cycle_lists.all_cycles(samples, jump=True)
+sections = {
+    "Suspicious cycles": partial(cycle_lists.suspicious, review),
+    "Kept by class": partial(cycle_lists.by_class, review),
+    "Changed by the sliders": partial(cycle_lists.changes, review),
+    "All cycles, as saved": partial(cycle_lists.all_cycles, samples),
+}
+widgets.tabs(sections, "stages_tab")

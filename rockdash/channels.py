@@ -26,6 +26,7 @@ class Channel:
 
 _GRAVITY = 9.80665
 _LENGTH = {"m": 1, "km": 1e3, "mm": 1e-3, "ft": 0.3048}
+_ACCELERATION = {"m/s²": 1, "g": _GRAVITY, "mm/s²": 1e-3}
 
 CHANNELS = {
     "time": Channel("Time", {"s": 1, "ms": 1e-3, "min": 60, "h": 3600}),
@@ -41,16 +42,55 @@ CHANNELS = {
     "advance_rate": Channel(
         "Advance rate", {"mm/min": 1, "m/h": 1000 / 60, "mm/s": 60, "cm/min": 10, "m/min": 1e3}, 1000
     ),
+    "vibration": Channel("Vibration", _ACCELERATION),
+    "vibration_x": Channel("Vibration x", _ACCELERATION),
+    "vibration_y": Channel("Vibration y", _ACCELERATION),
+    "vibration_z": Channel("Vibration z", _ACCELERATION),
     "stable_seconds": Channel("Stable time", {"s": 1, "min": 60}),
     "class": Channel("Rock class"),
 }
 
 FIVE_CHANNELS = ("rpm", "torque", "power", "penetration", "thrust")
 MACHINE_CHANNELS = (*FIVE_CHANNELS, "advance_rate")
-RATE = Channel("Penetration rate", {"mm/min": 1})
+SIGNALS = ("thrust", "torque", "vibration", "vibration_x", "vibration_y", "vibration_z")
+STATISTICS = {
+    "max": "maximum",
+    "min": "minimum",
+    "peak": "peak",
+    "mean": "mean",
+    "var": "variance",
+    "rms": "RMS",
+    "q1": "lower quartile",
+    "q2": "median",
+    "q3": "upper quartile",
+}
 POWER_FACTOR = 2 * math.pi / 60  # kW per (rev/min × kN·m)
 
+_DERIVED = {
+    "rate": ("Penetration rate", "mm/min"),
+    "fpi": ("FPI", "kN{} per mm/rev"),
+    "tpi": ("TPI", "kN·m{} per mm/rev"),
+    "specific_energy": ("Specific energy", "MJ/m³"),
+    "torque_ratio": ("Torque ratio", ""),
+}
 
-def describe(feature: str) -> Channel:
-    """The label and unit under which a trace or a feature is shown."""
-    return RATE if feature == "rate" else CHANNELS[feature]
+
+def describe(feature: str, cutters: int | None = None) -> Channel:
+    """The label and unit under which a trace or a feature is shown. SLAF is shown in decibels.
+
+    >>> describe("vibration_x_slaf_65").title, describe("torque_var").title
+    ('Vibration x SLAF 65 Hz (dB)', 'Torque variance ((kN·m)²)')
+    """
+    if feature in CHANNELS:
+        return CHANNELS[feature]
+    if feature in _DERIVED:
+        label, unit = _DERIVED[feature]
+        return Channel(label, {unit.format("/cutter" if cutters else ", whole head,"): 1})
+    signal, _, centre = feature.partition("_slaf_")
+    if centre:
+        return Channel(f"{CHANNELS[signal].label} SLAF {centre} Hz", {"dB": 1})
+    signal, _, statistic = feature.rpartition("_")
+    unit = CHANNELS[signal].unit
+    if statistic == "var":
+        unit = f"{unit}²" if unit.isalpha() else f"({unit})²"
+    return Channel(f"{CHANNELS[signal].label} {STATISTICS[statistic]}", {unit: 1})

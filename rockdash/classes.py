@@ -36,6 +36,14 @@ def hydropower_class(text: str) -> str | None:
     return _NUMERALS[match[1]] if match else None
 
 
+def sub_grade(text: str) -> int:
+    """-1 for the better end of a class (Ⅲa, Ⅳ偏好), +1 for its worse end (IIIb, Ⅳ偏差), else 0."""
+    if hydropower_class(text) is None:
+        return 0
+    ending = re.sub(r"[类级围岩)]", "", _plain(text))
+    return bool(re.search("[bc差弱]$|[iv]2$", ending)) - bool(re.search("[a好强]$|[iv]1$", ending))
+
+
 @dataclass(frozen=True)
 class Scheme:
     """Ordered class names. The best rock comes first, except in soft, medium, hard."""

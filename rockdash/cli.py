@@ -85,13 +85,11 @@ def serve(
 
 
 @app.command()
-def demo(project: ProjectPath, kind: Annotated[str, typer.Option(help="The kind of demo: tunnel.")] = "tunnel") -> None:
+def demo(project: ProjectPath, kind: Annotated[str, typer.Option(help="tunnel or rig.")] = "tunnel") -> None:
     """Make a project of synthetic data, with trained models."""
     from rockdash.project.demo import create_demo
 
-    if kind != "tunnel":
-        raise RockdashError(f'There is no demo of kind "{kind}". Choose tunnel.')
-    create_demo(project, _progress)
+    create_demo(project, kind, _progress)
     _note(f"Made a synthetic {kind} demo. Open it with: rockdash serve {project}")
 
 
@@ -101,19 +99,34 @@ def import_(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip archives.")],
     column: Columns = None,
     unit: Annotated[list[str] | None, typer.Option(metavar="CHANNEL=UNIT", help="A column's unit.")] = None,
-    kind: Annotated[str | None, typer.Option(help="log or cycles; by default told from the content.")] = None,
+    kind: Annotated[
+        str | None, typer.Option(help="log, cycles or recording; by default told from the content.")
+    ] = None,
+    rock_class: Annotated[str | None, typer.Option("--class", metavar="NAME", help="A recording's class.")] = None,
+    sample_rate: Annotated[float | None, typer.Option(metavar="HZ", help="For recordings without time.")] = None,
+    rpm: Annotated[float | None, typer.Option(metavar="R", help="A recording's rev/min.")] = None,
+    advance_rate: Annotated[float | None, typer.Option(metavar="MM_PER_MIN", help="A recording's advance.")] = None,
 ) -> None:
     """Add data files. Makes the project if it is new."""
     columns, units = _pairs(column, "--column thrust='Total F'"), _pairs(unit, "--unit torque=MNm")
     opened = rockdash.Project(project, create=True)
-    _report_receipts(opened.import_files(*paths, columns=columns, units=units, kind=kind, progress=_progress))
+    conditions = {"rock_class": rock_class, "sample_rate": sample_rate, "rpm": rpm, "advance_rate": advance_rate}
+    _report_receipts(
+        opened.import_files(*paths, columns=columns, units=units, kind=kind, progress=_progress, **conditions)
+    )
 
 
 @app.command()
-def labels(project: ProjectPath, file: Path, column: Columns = None) -> None:
+def labels(
+    project: ProjectPath,
+    file: Path,
+    column: Columns = None,
+    design: Annotated[bool, typer.Option("--design", help="These are the design's classes, not mapped ones.")] = False,
+) -> None:
     """Add a face log: from, to and class."""
     columns = _pairs(column, "--column class=Grade")
-    _report_receipts(rockdash.Project(project, create=True).add_face_log(file, columns))
+    opened = rockdash.Project(project, create=True)
+    _report_receipts(opened.import_files(file, columns=columns, kind="design" if design else "face_log"))
 
 
 @app.command("set")
@@ -132,6 +145,8 @@ def set_(
 def samples(project: ProjectPath) -> None:
     """Print the samples as CSV."""
     opened = rockdash.Project(project)
+    for note in opened.extract().notes:
+        _note(note)
     _print_table(opened, opened.samples())
 
 
@@ -139,8 +154,9 @@ def samples(project: ProjectPath) -> None:
 def train(
     project: ProjectPath,
     model: Annotated[
-        str, typer.Option(help="swspc, swspc-unweighted, centroid, centroid-unweighted or forest.")
-    ] = "swspc",
+        str | None,
+        typer.Option(help="guided, swspc, stacking, swspc-unweighted, centroid, centroid-unweighted or forest."),
+    ] = None,
     validation: Annotated[str | None, typer.Option(help="forward, blocks or paper (optimistic).")] = None,
     warmup: Annotated[float | None, typer.Option(help="Metres at the start that only train.")] = None,
     step: Annotated[float | None, typer.Option(help="Metres between refits.")] = None,
@@ -148,6 +164,10 @@ def train(
     seed: int = 0,
     features: Annotated[str, typer.Option(help="Columns of `samples`, with commas between them.")] = "",
     grid_search: Annotated[bool, typer.Option("--grid-search", help="Search the forest's grid.")] = False,
+    combination: Annotated[
+        str, typer.Option(help="comb-1 to comb-5, diverse, or like thrust:svm+knn,all:rf.")
+    ] = "comb-1",
+    meta: Annotated[str, typer.Option(help="The stack's meta-model: svm, lr, lightgbm or catboost.")] = "svm",
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
     predictions: Annotated[Path | None, typer.Option(help="Save the held-out predictions as CSV.")] = None,
     adopt: Annotated[bool, typer.Option("--adopt", help="Make this the model in use.")] = False,
@@ -158,7 +178,7 @@ def train(
 
     opened = rockdash.Project(project)
     recipe = {"model": model, "validation": validation, "warmup": warmup, "step": step, "lag": lag, "seed": seed}
-    plan = opened.plan(**recipe, features=features, grid_search=grid_search)
+    plan = opened.plan(**recipe, features=features, grid_search=grid_search, combination=combination, meta=meta)
     for note in plan.notes:
         _note(note)
     run = opened.train(**plan.recipe.model_dump() | {"features": features}, adopt=adopt, progress=_progress)
@@ -175,7 +195,7 @@ def _results(run: "Run") -> str:
     from rockdash.evaluation import scores
 
     marks = " (optimistic)" * (run.recipe.validation == "paper") + ", synthetic data" * run.record.synthetic
-    table = run.scores[list(scores.SCORES)].rename(index=scores.BASELINES | {scores.MODEL: run.model.label})
+    table = run.scores[list(scores.SCORES)].rename(index=scores.BASELINES | {scores.MODEL: run.label})
     matrix = pd.DataFrame(run.confusion, run.scheme.names, run.scheme.names)
     return "\n\n".join(
         [
@@ -192,6 +212,8 @@ def classify(project: ProjectPath) -> None:
     """Print every sample's predicted class as CSV, from the model in use."""
     opened = rockdash.Project(project)
     _print_table(opened, opened.classify())
+    if problems := opened.unclassified():
+        raise RockdashError("\n".join(problems))
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ Flags = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Samples:
-    """One row per cycle, in driving order.
+    """One row per tunnel cycle, in driving order, or per rig window.
 
     `features` holds what a model may see. `origin` holds where each row came from and its `class`,
     so position and time cannot slip into a model. `mapped` is the face log in metres driven, as
@@ -27,6 +27,25 @@ class Samples:
     origin: pd.DataFrame
     mapped: pd.DataFrame
     scheme: Scheme
+    notes: tuple[str, ...] = ()  # about input that gave no samples
+
+    @property
+    def is_rig(self) -> bool:
+        return "recording" in self.origin
+
+    @property
+    def noun(self) -> str:
+        return "windows" if self.is_rig else "cycles"
+
+    @property
+    def place(self) -> list[str]:
+        """The columns of `origin` that tell a user where a sample lies."""
+        return ["recording", "start_seconds"] if self.is_rig else ["cycle", "chainage"]
+
+    @property
+    def groups(self) -> Integers | None:
+        """On a rig, a number for each sample's recording."""
+        return self.origin["source"].factorize()[0] if self.is_rig else None
 
     def __len__(self) -> int:
         return len(self.origin)
@@ -44,6 +63,23 @@ class Samples:
         """The mapped class at each place or, in a gap, the nearest one behind it."""
         interval = np.searchsorted(self.mapped["start"].to_numpy(), metres, side="right") - 1
         return self.mapped["class"].reindex(np.where(np.isnan(metres), -1, interval)).reset_index(drop=True)
+
+
+def model_values(features: pd.DataFrame) -> pd.DataFrame:
+    """Features as models take them: SLAF energies span orders of magnitude, so they go in as decibels."""
+    values = features.to_numpy(float, copy=True)
+    energies = features.columns.str.contains("_slaf_")
+    values[:, energies] = decibels(values[:, energies])
+    return pd.DataFrame(values, features.index, features.columns)
+
+
+def is_constant(features: Floats) -> Flags:
+    """Columns that vary by no more than rounding does."""
+    return np.ptp(features, axis=0) <= 1e-9 * np.abs(features).max(axis=0)
+
+
+def decibels(power: Floats) -> Floats:
+    return 10 * np.log10(np.maximum(power, 1e-20))
 
 
 def ranks(classes: pd.Series, scheme: Scheme) -> Integers:

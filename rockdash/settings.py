@@ -15,6 +15,7 @@ def _split_list(value: object) -> object:
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_split_list)]
+_Blank = BeforeValidator(lambda value: None if value in ("", "none", "auto") else value)
 Validation = Literal["forward", "blocks", "paper"]
 
 
@@ -51,6 +52,28 @@ class Settings(StageRule):
     direction: Literal["auto", "increasing", "decreasing"] = "auto"
     date_order: Literal["auto", "day-first", "month-first"] = "auto"
     classes: Names = ()
+    cutters: Annotated[int | None, _Blank] = Field(default=None, ge=1, le=500)
+    diameter: Annotated[float | None, _Blank] = Field(default=None, ge=0.5, le=25)  # m
+    cutter_diameter: Annotated[float | None, _Blank] = Field(default=None, ge=50, le=700)  # mm
+    idle_torque: float = Field(default=0.0, ge=0)  # kN·m
+    window_seconds: Annotated[float | None, _Blank] = Field(default=None, gt=0)  # one revolution if empty
+    slaf_bands: Names = ("1-30", "50-70")  # Hz, where the filters are dense
+    slaf_dense_step: float = Field(default=3.0, ge=1)  # Hz; a frame of 1 s resolves no less
+    slaf_sparse_step: float = Field(default=5.0, ge=1)  # Hz
+    slaf_top_hz: float = Field(default=200.0, ge=10, le=25_000)
+
+    @field_validator("slaf_bands")
+    @classmethod
+    def _ranges(cls, bands: tuple[str, ...]) -> tuple[str, ...]:
+        tidy = tuple(band.replace("–", "-").replace(" ", "") for band in bands)
+        for band in tidy:
+            if not (ends := re.fullmatch(r"(\d+(?:\.\d+)?)-(\d+(?:\.\d+)?)", band)) or float(ends[1]) >= float(ends[2]):
+                raise ValueError("Write rising ranges in Hz, such as 1-30,50-70")
+        return tidy
+
+    @property
+    def dense_bands(self) -> list[tuple[float, float]]:
+        return [(float(low), float(high)) for low, high in (band.split("-") for band in self.slaf_bands)]
 
     @field_validator("classes")
     @classmethod
@@ -67,11 +90,13 @@ class Settings(StageRule):
 class Recipe(Options):
     """How to train and score one model. What is left empty is chosen to suit the data."""
 
-    model: str = "swspc"
+    model: str | None = None
     features: Names = ()
     validation: Validation | None = None
     warmup: float | None = Field(default=None, gt=0)  # m
     step: float | None = Field(default=None, gt=0)  # m
     lag: float = Field(default=20.0, ge=0)  # m
-    seed: int = Field(default=0, ge=0, lt=2**31)
+    seed: int = Field(default=0, ge=0, lt=2**30)
     grid_search: bool = False
+    combination: str = "comb-1"
+    meta: Literal["svm", "lr", "lightgbm", "catboost"] = "svm"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rockdash.samples import Floats, Integers
+from rockdash.samples import Floats, Integers, Samples
 
 DRAWS = 1000
 STRETCHES = 30
@@ -11,6 +11,12 @@ STRETCHES = 30
 def stretches(rows: int) -> Integers:
     """Each row's stretch, when rows in driving order are cut into about thirty."""
     return np.arange(rows) * min(STRETCHES, rows) // rows
+
+
+def units(samples: Samples, rows: Integers) -> Integers:
+    """What is resampled whole, numbered from 0 for each of some rows: its recording, or else its stretch."""
+    groups = samples.groups
+    return stretches(len(rows)) if groups is None else np.unique(groups[rows], return_inverse=True)[1]
 
 
 def draw_counts(groups: int, seed: int, draws: int = DRAWS) -> Floats:

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rockdash.channels import FIVE_CHANNELS, describe
+from rockdash.channels import describe
 from rockdash.classes import Scheme
 from rockdash.errors import RockdashError
 from rockdash.evaluation import splits
+from rockdash.evaluation.features import default_features, feature_values
 from rockdash.evaluation.splits import Fold
+from rockdash.models import combinations
 from rockdash.models.catalog import model_named
-from rockdash.samples import Floats, Integers, Samples, ranks
+from rockdash.samples import Floats, Integers, Samples, is_constant, ranks
 from rockdash.settings import Recipe
 
 MIN_SAMPLES = 10
@@ -41,57 +43,64 @@ class Plan:
     notes: list[str]
 
 
-def model_inputs(samples: Samples, recipe: Recipe) -> Floats:
-    """What the recipe's model sees of each sample. Rows with NaN cannot be predicted."""
-    if absent := [name for name in recipe.features if name not in samples.features]:
-        raise RockdashError(
-            f"The data has no {', '.join(absent)}. Choose features from: {', '.join(samples.features)}."
-        )
-    return samples.features[list(recipe.features)].to_numpy(float)
+def has_chainage(samples: Samples) -> bool:
+    return bool(np.isfinite(samples.metres).sum() > len(samples) / 2)
+
+
+def default_model(samples: Samples, validation: str | None = None) -> str:
+    if samples.is_rig:
+        return "stacking"
+    return "guided" if has_chainage(samples) and validation in (None, "forward") else "swspc"
 
 
 def plan_run(samples: Samples, recipe: Recipe) -> Plan:
     """Fill in defaults and make the folds, or explain why this data cannot be trained on."""
-    model_named(recipe.model)
-    notes: list[str] = []
+    recipe = recipe.changed(
+        model=recipe.model or default_model(samples, recipe.validation),
+        validation=recipe.validation or ("forward" if has_chainage(samples) else "blocks"),
+    )
+    family, notes = model_named(recipe.model).family, list(samples.notes)
     mapped = samples.origin["class"].notna().to_numpy()
     if not mapped.any():
         raise RockdashError(_nothing_mapped(samples))
-    recipe = recipe.changed(features=recipe.features or _default_features(samples, notes))
-    inputs = model_inputs(samples, recipe)
-    rows = np.flatnonzero(mapped & np.isfinite(inputs).all(axis=1))
-    if incomplete := mapped.sum() - len(rows):
-        notes.append(
-            f"{incomplete:,} mapped cycles have no stable stage or lack a channel. They are neither trained on "
-            "nor scored, and may be the weakest ground."
+    if family == "guided" and (recipe.validation != "forward" or not has_chainage(samples)):
+        raise RockdashError(
+            "The guided model reads the face log behind each cycle, so it needs a tunnel with chainage, and "
+            "forward validation: any other would show it the classes that it is to be tested on."
         )
-    scheme = samples.scheme.restricted_to(samples.origin["class"].iloc[rows])
-    usable = Dataset(inputs[rows], ranks(samples.origin["class"].iloc[rows], scheme), rows)
+    recipe = recipe.changed(features=recipe.features or default_features(samples, recipe, notes))
+    if not recipe.features:
+        raise RockdashError("The mapped recordings have no signal in common. Remove some, or map their columns again.")
+    values = feature_values(samples, recipe).to_numpy()
+    rows = np.flatnonzero(mapped & np.isfinite(values).all(axis=1))
+    if incomplete := mapped.sum() - len(rows):
+        reason = "lack a feature" if samples.is_rig else "have no stable stage or lack a channel"
+        notes.append(f"{incomplete:,} mapped {samples.noun} {reason}. They are neither trained on nor scored.")
+    classes = samples.origin["class"].iloc[rows]
+    scheme = samples.scheme.restricted_to([*classes.unique(), *(samples.mapped["class"] if family == "guided" else [])])
+    usable = Dataset(values[rows], ranks(classes, scheme), rows)
     allowed = samples.origin["excluded"].isna().to_numpy()
     training = usable.take(np.flatnonzero(allowed[rows]))
     if excluded := len(rows) - len(training.rows):
         notes.append(f"{excluded:,} excluded cycles are not trained on. They are still scored.")
-    _check_training(training, scheme, recipe, notes)
+    _check_training(training, scheme, recipe, samples.noun, notes)
+    if family == "stack":
+        _check_stack(samples, training, scheme, recipe, notes)
 
-    placed = np.isfinite(samples.metres[rows])
-    recipe = recipe.changed(validation=recipe.validation or ("forward" if placed.mean() > 0.5 else "blocks"))
     scored = usable
     if recipe.validation == "paper":
-        scored, folds = _paper(training, recipe.seed)
+        scored, folds = _paper(training, recipe.seed, samples.is_rig)
     elif recipe.validation == "blocks":
-        folds = splits.block_folds(len(rows))
+        folds = _blocks(samples, usable)
     else:
-        if not placed.any():
-            raise RockdashError("Forward validation needs chainage, and these samples have none. Use blocks.")
-        warmup, step = splits.default_forward(samples.metres[rows][placed])
-        warmup, step = recipe.warmup or max(warmup, 2 * recipe.lag), recipe.step or step
-        recipe = recipe.changed(warmup=warmup, step=step)
-        folds = splits.forward_folds(samples.metres[rows], warmup, step, recipe.lag)
+        recipe, folds = _forward(samples.metres[rows], recipe)
     folds = [Fold(fold.train[allowed[scored.rows[fold.train]]], fold.test) for fold in folds]
-    return Plan(recipe, scheme, training, scored, _fittable(folds, scored, scheme, notes), notes)
+    return Plan(recipe, scheme, training, scored, _fittable(folds, scored, scheme, family, notes), notes)
 
 
 def _nothing_mapped(samples: Samples) -> str:
+    if samples.is_rig:
+        return "No recording has a class. Give each one under Data (or import it with --class NAME)."
     if not len(samples):
         return "There are no cycles to train on. Add tunnelling data under Data."
     if samples.mapped.empty:
@@ -105,53 +114,83 @@ def _nothing_mapped(samples: Samples) -> str:
     )
 
 
-def _default_features(samples: Samples, notes: list[str]) -> tuple[str, ...]:
-    present = samples.features[samples.origin["class"].notna()].notna().sum()
-    chosen = tuple(name for name in FIVE_CHANNELS if present[name] >= 0.5 * present.max())
-    if lacking := [describe(name).label.lower() for name in FIVE_CHANNELS if name not in chosen]:
-        notes.append(f"Most mapped cycles have no {' or '.join(lacking)}, so the model does without.")
-    return chosen
-
-
-def _check_training(training: Dataset, scheme: Scheme, recipe: Recipe, notes: list[str]) -> None:
+def _check_training(training: Dataset, scheme: Scheme, recipe: Recipe, noun: str, notes: list[str]) -> None:
     if len(training.rows) < MIN_SAMPLES:
         raise RockdashError(
-            f"Only {len(training.rows)} mapped cycles can be trained on, and at least {MIN_SAMPLES} are needed. "
-            "Add more data, extend the face log, or lower the stable-stage threshold."
+            f"Only {len(training.rows)} mapped {noun} can be trained on: too few samples, as at least {MIN_SAMPLES} "
+            "are needed. Add more data or more mapping."
         )
     counts = np.bincount(training.classes, minlength=len(scheme.names))
     if (counts > 0).sum() < 2:
         raise RockdashError(
-            f"All mapped cycles are of one class ({scheme.names[counts.argmax()]}), so there is nothing to tell "
-            "apart. Train once the face log holds a second class."
+            f"All mapped {noun} are of one class ({scheme.names[counts.argmax()]}), so there is nothing to tell "
+            "apart. Train once a second class has been mapped."
         )
     notes += [
         f"Class {name} has only {count} sample{'s' * int(count != 1)} to learn from, so its scores mean little."
         for name, count in zip(scheme.names, counts, strict=True)
-        if count < _RARE
+        if 0 < count < _RARE
     ]
-    constant = np.ptp(training.inputs, axis=0) <= 1e-9 * np.abs(training.inputs).max(axis=0)
+    constant = is_constant(training.inputs)
     if constant.all():
         raise RockdashError("Every chosen feature is constant, so none can tell classes apart. Choose others.")
     notes += [
         f"{describe(name).label} ({name}) is constant in the training samples, so it gets no weight."
-        for name in np.array(recipe.features)[constant]
+        for name in np.array(recipe.features)[constant][:5]
     ]
 
 
-def _paper(training: Dataset, seed: int) -> tuple[Dataset, list[Fold]]:
-    inputs, middles = splits.merge_by_class(training.inputs, training.classes)
-    merged = Dataset(inputs, training.classes[middles], training.rows[middles])
-    fold = splits.stratified_split(merged.classes, splits.PAPER_TRAINING_SHARE, seed)
-    if len(merged.rows) < 6 or not len(fold.test):
+def _check_stack(samples: Samples, training: Dataset, scheme: Scheme, recipe: Recipe, notes: list[str]) -> None:
+    views = combinations.views_of(recipe.features, not samples.is_rig)
+    wanted = list(dict.fromkeys(view for view, _ in combinations.parse(recipe.combination)))
+    absent = [view for view in wanted if view not in views]
+    if absent == wanted:
+        raise RockdashError(f"The data has no {' or '.join(absent)} signal. Choose base models on another view.")
+    notes += [f"There is no {view} signal, so the {view} view is left out of the stack." for view in absent]
+    if (groups := samples.groups) is not None:
+        tests = np.unique([training.classes, groups[training.rows]], axis=1)[0]
+        notes += [
+            f"Class {scheme.names[rank]} has only {count} recording{'s' * int(count > 1)}. Where just one of them "
+            "trains, the stack's inner folds are contiguous parts of it."
+            for rank, count in enumerate(np.bincount(tests))
+            if 0 < count < 3
+        ]
+
+
+def _forward(metres: Floats, recipe: Recipe) -> tuple[Recipe, list[Fold]]:
+    if np.isnan(metres).all():
+        raise RockdashError("Forward validation needs chainage, and these samples have none. Use blocks.")
+    warmup, step = splits.default_forward(metres[~np.isnan(metres)])
+    warmup, step = recipe.warmup or max(warmup, 2 * recipe.lag), recipe.step or step
+    return recipe.changed(warmup=warmup, step=step), splits.forward_folds(metres, warmup, step, recipe.lag)
+
+
+def _blocks(samples: Samples, usable: Dataset) -> list[Fold]:
+    if (groups := samples.groups) is None:
+        return splits.block_folds(len(usable.rows))
+    if len(np.unique(groups[usable.rows])) == len(np.unique(usable.classes)):
         raise RockdashError(
-            f"The paper's validation merges neighbouring cycles of one class, which leaves only {len(merged.rows)} "
+            "Each class has a single recording, so holding one out leaves nothing of its class to learn from. Add a "
+            "second recording of each class. The paper's validation needs only one, but is optimistic."
+        )
+    return splits.group_folds(usable.classes, groups[usable.rows])
+
+
+def _paper(training: Dataset, seed: int, rig: bool) -> tuple[Dataset, list[Fold]]:
+    scored, share = training, splits.PAPER_RIG_SHARE
+    if not rig:
+        inputs, middles = splits.merge_by_class(training.inputs, training.classes)
+        scored, share = Dataset(inputs, training.classes[middles], training.rows[middles]), splits.PAPER_TRAINING_SHARE
+    fold = splits.stratified_split(scored.classes, share, seed)
+    if len(scored.rows) < 6 or not len(fold.test):
+        raise RockdashError(
+            f"The paper's validation merges neighbouring cycles of one class, which leaves only {len(scored.rows)} "
             "samples here: too few to split. Use forward or blocks."
         )
-    return merged, [fold]
+    return scored, [fold]
 
 
-def _fittable(folds: list[Fold], scored: Dataset, scheme: Scheme, notes: list[str]) -> list[Fold]:
+def _fittable(folds: list[Fold], scored: Dataset, scheme: Scheme, family: str, notes: list[str]) -> list[Fold]:
     usable = [fold for fold in folds if len(fold.train) >= 2]
     if not usable:
         raise RockdashError(
@@ -159,13 +198,14 @@ def _fittable(folds: list[Fold], scored: Dataset, scheme: Scheme, notes: list[st
             "the lag, or validate in blocks."
         )
     if skipped := sum(len(fold.test) for fold in folds if len(fold.train) < 2):
-        notes.append(f"{skipped:,} cycles had no mapped ground behind them to train on, and are not scored.")
+        notes.append(f"{skipped:,} samples had nothing mapped to train on before them, and are not scored.")
     unseen = np.concatenate(
         [scored.classes[f.test][~np.isin(scored.classes[f.test], scored.classes[f.train])] for f in usable]
     )
+    fate = "It can name them only once the face log has." if family == "guided" else "They count as errors."
     notes += [
-        f"{count:,} held-out samples of class {scheme.names[rank]} come up when the model has never seen that "
-        "class. They count as errors."
+        f"{count:,} held-out samples of class {scheme.names[rank]} come up when the model has never seen that class. "
+        f"{fate}"
         for rank, count in zip(*np.unique(unseen, return_counts=True), strict=True)
     ]
     return usable

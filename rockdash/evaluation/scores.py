@@ -5,7 +5,8 @@ import pandas as pd
 
 from rockdash.classes import Scheme
 from rockdash.evaluation import bootstrap, metrics
-from rockdash.samples import Floats, Integers, ranks
+from rockdash.samples import Floats, Integers, Samples, ranks
+from rockdash.tunnel.sections import footprints
 
 MODEL, MAJORITY, RANDOM, LAST_MAPPED = "model", "majority", "prior_random", "last_mapped"
 BASELINES = {LAST_MAPPED: "Last mapped class", MAJORITY: "Most common class", RANDOM: "Random, by class share"}
@@ -35,32 +36,53 @@ def _answers(held_out: pd.DataFrame, scheme: Scheme, whole: Scheme) -> dict[str,
     return answers | {MAJORITY: one_hot[prior.argmax(axis=1)], RANDOM: prior}
 
 
-def score_table(held_out: pd.DataFrame, scheme: Scheme, whole: Scheme, seed: int = 0) -> pd.DataFrame:
-    """Scores of the model and the baselines, with 95% intervals from resampled stretches.
+def score_table(held_out: pd.DataFrame, scheme: Scheme, samples: Samples) -> pd.DataFrame:
+    """Scores of the model and the baselines, with 95% intervals from resampled stretches or recordings.
 
-    `gain_low` and `gain_high` bound the model's accuracy less that row's, on the same draws.
+    `gain_low` and `gain_high` bound the model's accuracy less that row's, on the same draws. `found_<class>`
+    counts the samples of a class that were found.
     """
-    truth, group = ranks(held_out["class"], whole), bootstrap.stretches(len(held_out))
+    whole = samples.scheme
+    truth, group = ranks(held_out["class"], whole), bootstrap.units(samples, held_out.index.to_numpy())
+    one_hot, lengths = np.eye(len(whole.names))[truth], np.full(len(held_out), np.nan)
+    if LAST_MAPPED in held_out:
+        ground = footprints(samples.origin["chainage"])
+        lengths = (ground["to"] - ground["from"]).reindex(held_out.index).fillna(0).to_numpy()
 
     def scored(matrix: Floats) -> dict[str, Floats]:
-        values = (
-            metrics.accuracy(matrix),
-            metrics.balanced_accuracy(matrix),
-            metrics.unsafe_share(matrix, whole.best_first),
-        )
-        return dict(zip(SCORES, values, strict=True))
+        unsafe = metrics.unsafe_share(matrix, whole.best_first)
+        return dict(zip(SCORES, (metrics.accuracy(matrix), metrics.balanced_accuracy(matrix), unsafe), strict=True))
 
     rows, accuracies = {}, {}
     for name, answer in _answers(held_out, scheme, whole).items():
-        matrix = np.eye(len(whole.names))[truth].T @ answer
-        draws = scored(bootstrap.resampled_confusions(truth, answer, group, seed))
+        matrix = one_hot.T @ answer
+        draws = scored(bootstrap.resampled_confusions(truth, answer, group, seed=0))
         accuracies[name] = draws["accuracy"]
         draws["gain"] = accuracies[MODEL] - accuracies[name]
-        rows[name] = {score: float(value) for score, value in scored(matrix).items()}
-        rows[name]["mean_precision"] = float(metrics.mean_over_classes(metrics.precision(matrix), matrix))
+        row = rows[name] = {score: float(value) for score, value in scored(matrix).items()}
+        row["mean_precision"] = float(metrics.mean_over_classes(metrics.precision(matrix), matrix))
+        row["unsafe_metres"] = float(
+            metrics.unsafe_share(one_hot.T * lengths @ answer, whole.best_first) * lengths.sum()
+        )
+        row |= {f"found_{label}": found for label, found in zip(whole.names, matrix.diagonal(), strict=True)}
         for score, values in draws.items():
-            rows[name][f"{score}_low"], rows[name][f"{score}_high"] = bootstrap.interval(values)
+            row[f"{score}_low"], row[f"{score}_high"] = bootstrap.interval(values)
     return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def reliability(held_out: pd.DataFrame, scheme: Scheme) -> pd.DataFrame:
+    """In ten bins of the highest probability: its mean (`stated`), how often it came `true`, and `samples`."""
+    shares = held_out[[f"p_{name}" for name in scheme.names]].to_numpy()
+    table = pd.DataFrame(
+        {"stated": shares.max(axis=1), "true": shares.argmax(axis=1) == ranks(held_out["class"], scheme)}
+    )
+    bins = table.groupby(np.minimum(table["stated"] * 10, 9).astype(int))
+    return bins.mean().assign(samples=bins.size()).reset_index(drop=True)
+
+
+def calibration_error(bins: pd.DataFrame) -> float:
+    """The expected calibration error: the mean gap between stated and true, over the samples."""
+    return float(np.average((bins["stated"] - bins["true"]).abs(), weights=bins["samples"]))
 
 
 def class_table(matrix: Integers, scheme: Scheme) -> pd.DataFrame:
@@ -90,4 +112,4 @@ def verdict(table: pd.DataFrame) -> tuple[bool, str]:
         return False, f"{figures} It does not beat that baseline, so do not choose support on its word alone."
     if rival["gain_low"] <= 0:
         return False, f"{figures} Its lead is small enough to be chance."
-    return True, f"{figures} Its lead holds up when stretches are resampled."
+    return True, f"{figures} Its lead holds up when the samples are redrawn."

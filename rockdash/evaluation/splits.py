@@ -11,6 +11,7 @@ from rockdash.samples import Floats, Integers
 FOLDS = 5
 MAX_REFITS = 200
 PAPER_TRAINING_SHARE = 200 / 275
+PAPER_RIG_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,18 @@ def block_folds(rows: int) -> list[Fold]:
     return folds_from(np.arange(rows) * FOLDS // rows)
 
 
-def stratified_folds(classes: Integers, seed: int) -> list[Fold]:
+def group_folds(classes: Integers, groups: Integers) -> list[Fold]:
+    """Five folds of whole groups, dealt out class by class so that each fold trains on every class that it can."""
+    place = np.unique(classes * (groups.max() + 1) + groups, return_inverse=True)[1]
+    return folds_from(place % FOLDS)
+
+
+def stratified_assignment(classes: Integers, seed: int) -> Integers:
     """Five random folds with equal class shares. Neighbours end up on both sides, so scores are optimistic."""
     shuffled = np.random.default_rng(seed).permutation(len(classes))
     assignment = np.empty(len(classes), dtype=int)
     assignment[shuffled[np.argsort(classes[shuffled], kind="stable")]] = np.arange(len(classes)) % FOLDS
-    return folds_from(assignment)
+    return assignment
 
 
 def stratified_split(classes: Integers, share: float, seed: int) -> Fold:

@@ -1,6 +1,5 @@
-"""Carrying out a plan: held-out predictions, then the final model."""
+"""Carrying out a plan: held-out predictions, the final model, and what explains it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +9,13 @@ from numpy.typing import NDArray
 
 from rockdash.classes import Scheme
 from rockdash.evaluation import bootstrap, metrics, splits
-from rockdash.evaluation.plan import Dataset, Plan
+from rockdash.evaluation.fitting import Fits, Progress, fit_in_turn, fit_one
+from rockdash.evaluation.plan import Dataset, Plan, has_chainage
 from rockdash.models import catalog
+from rockdash.models.first_layer import Cache
 from rockdash.models.spearman import p_values, resampled_spearman
-from rockdash.samples import Floats, Samples
+from rockdash.samples import Floats, Integers, Samples
 
-Progress = Callable[[float, str], None]
 _RHO_BATCH = 50  # bootstrap draws held in memory at once
 
 
@@ -28,52 +28,51 @@ class Outcome:
     findings: dict[str, NDArray[Any]]
 
 
-def probabilities(estimator: Any, inputs: Floats, classes: int) -> Floats:
-    """Class probabilities, with 0 for each class that the model has never seen."""
-    full = np.zeros((len(inputs), classes))
-    if len(inputs):
-        full[:, estimator.classes_] = estimator.predict_proba(inputs)
-    return full
+def decisions(estimator: Any, shares: Floats) -> Integers:
+    """The likeliest class, unless the model weighs errors by their cost."""
+    return estimator.decide(shares) if hasattr(estimator, "decide") else shares.argmax(axis=1)
 
 
-def predictions(estimator: Any, inputs: Floats, scheme: Scheme) -> pd.DataFrame:
-    """`predicted` and `p_<class>` for each row."""
-    shares = probabilities(estimator, inputs, len(scheme.names))
+def predictions(estimator: Any, shares: Floats, scheme: Scheme) -> pd.DataFrame:
+    """`predicted` and `p_<class>` for each row of probabilities."""
     table = pd.DataFrame(shares, columns=[f"p_{name}" for name in scheme.names])
-    table.insert(0, "predicted", pd.array(np.array(scheme.names)[shares.argmax(axis=1)], dtype="str"))
+    table.insert(0, "predicted", pd.array(np.array(scheme.names)[decisions(estimator, shares)], dtype="str"))
     return table
 
 
-def train(samples: Samples, plan: Plan, progress: Progress = lambda share, text: None) -> Outcome:
+def train(samples: Samples, plan: Plan, progress: Progress, cache: Cache | None = None) -> Outcome:
     """Fit and predict each fold, then fit on all training rows."""
-    recipe, names = plan.recipe, plan.scheme.names
-    parts, fitted = [], []
-    for number, fold in enumerate(plan.folds, start=1):
-        progress((number - 1) / (len(plan.folds) + 1), f"Fold {number} of {len(plan.folds)}")
-        known, held = plan.scored.take(fold.train), plan.scored.take(fold.test)
-        fitted.append(_fit(plan, known))
-        part = predictions(fitted[-1], held.inputs, plan.scheme).set_axis(held.rows)
-        part.insert(0, "class", np.array(names)[held.classes])
-        prior = np.bincount(known.classes, minlength=len(names)) / len(known.classes)
+    family, count = catalog.model_named(plan.recipe.model).family, len(plan.scheme.names)
+    if family == "stack":
+        from rockdash.evaluation.stack_fitting import fit_stack
+
+        fits = fit_stack(samples, plan, progress, cache)
+    else:
+        fits = fit_in_turn(samples, plan, progress)
+    seen = plan.training
+    findings = fits.findings | {
+        "training_confusion": metrics.confusion(seen.classes, decisions(fits.estimator, fits.own), count)
+    }
+    if plan.recipe.validation == "paper" and fits.fold_models:
+        seen = plan.scored.take(plan.folds[0].train)
+        findings["training_confusion"] = _confusion(fits.fold_models[0], seen, count)
+    if family == "prototypes":
+        findings["fold_prototypes"] = np.array([_prototypes(model, count) for model in fits.fold_models])
+        findings |= _spearman_findings(samples, fits.estimator, plan) | _stratified_findings(samples, plan, seen)
+    return Outcome(fits.estimator, _held_out(samples, plan, fits), findings)
+
+
+def _held_out(samples: Samples, plan: Plan, fits: Fits) -> pd.DataFrame:
+    names, parts = plan.scheme.names, []
+    for number, (fold, shares) in enumerate(zip(plan.folds, fits.held_out, strict=True), start=1):
+        part = predictions(fits.estimator, shares, plan.scheme).set_axis(plan.scored.rows[fold.test])
+        part.insert(0, "class", np.array(names)[plan.scored.classes[fold.test]])
+        prior = np.bincount(plan.scored.classes[fold.train], minlength=len(names)) / len(fold.train)
         parts.append(part.assign(fold=number, **{f"prior_{n}": p for n, p in zip(names, prior, strict=True)}))
     held_out = pd.concat(parts).sort_index()
-    if recipe.validation == "forward":
-        held_out["last_mapped"] = samples.last_mapped(samples.metres[held_out.index] - recipe.lag).array
-
-    progress(len(plan.folds) / (len(plan.folds) + 1), "Final model")
-    estimator = _fit(plan, plan.training)
-    shown, seen = estimator, plan.training
-    if recipe.validation == "paper":
-        shown, seen = fitted[0], plan.scored.take(plan.folds[0].train)
-    findings: dict[str, NDArray[Any]] = {"training_confusion": _confusion(shown, seen, len(names))}
-    if catalog.model_named(recipe.model).family == "prototypes":
-        findings["fold_prototypes"] = np.array([_prototypes(model, len(names)) for model in fitted])
-        findings |= _spearman_findings(estimator, plan) | _stratified_findings(plan, seen)
-    return Outcome(estimator, held_out, findings)
-
-
-def _fit(plan: Plan, data: Dataset) -> Any:
-    return catalog.build(plan.recipe).fit(data.inputs, data.classes)
+    if has_chainage(samples):
+        held_out["last_mapped"] = samples.last_mapped(samples.metres[held_out.index] - plan.recipe.lag).array
+    return held_out
 
 
 def _confusion(estimator: Any, data: Dataset, classes: int) -> NDArray[Any]:
@@ -86,10 +85,10 @@ def _prototypes(estimator: Any, classes: int) -> Floats:
     return full
 
 
-def _spearman_findings(estimator: Any, plan: Plan) -> dict[str, NDArray[Any]]:
+def _spearman_findings(samples: Samples, estimator: Any, plan: Plan) -> dict[str, NDArray[Any]]:
     data = plan.training
-    group = bootstrap.stretches(len(data.rows))
-    counts = bootstrap.draw_counts(group[-1] + 1, plan.recipe.seed)
+    group = bootstrap.units(samples, data.rows)
+    counts = bootstrap.draw_counts(group.max() + 1, plan.recipe.seed)
     draws = [
         resampled_spearman(data.inputs, data.classes, batch[:, group])
         for batch in np.split(counts, len(counts) // _RHO_BATCH)
@@ -100,11 +99,11 @@ def _spearman_findings(estimator: Any, plan: Plan) -> dict[str, NDArray[Any]]:
     }
 
 
-def _stratified_findings(plan: Plan, data: Dataset) -> dict[str, NDArray[Any]]:
+def _stratified_findings(samples: Samples, plan: Plan, data: Dataset) -> dict[str, NDArray[Any]]:
     """The paper's stability check: five stratified folds of the training samples."""
     classes = len(plan.scheme.names)
-    folds = splits.stratified_folds(data.classes, plan.recipe.seed)
-    models = [_fit(plan, data.take(fold.train)) for fold in folds]
+    folds = splits.folds_from(splits.stratified_assignment(data.classes, plan.recipe.seed))
+    models = [fit_one(samples, plan, data.take(fold.train)) for fold in folds]
     return {
         "stratified_prototypes": np.array([_prototypes(model, classes) for model in models]),
         "stratified_confusions": np.array(

@@ -5,16 +5,16 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rockdash.models.kmeans import kmeans, squared_distances
-from rockdash.models.spearman import is_constant, spearman
-from rockdash.samples import Floats, Integers
+from rockdash.models.spearman import spearman
+from rockdash.models.temperature import fit_temperature
+from rockdash.samples import Floats, Integers, is_constant
 
 
 def order_prototypes(prototypes: Floats, coefficients: Floats, intercept: float) -> tuple[Floats, Integers]:
@@ -89,7 +89,9 @@ class SWSPC(ClassifierMixin, BaseEstimator):  # type: ignore[misc,unused-ignore]
         self.scaled_prototypes_ = centres
         self.prototypes_ = self.minimum_ + centres * self.range_
         self.scores_ = order_prototypes(centres, self.coef_, self.intercept_)[0]
-        self.temperature_ = _fit_temperature(self.distances(X) ** 2, index)
+        squared = self.distances(X) ** 2
+        unit = float(squared.mean()) or 1.0
+        self.temperature_ = fit_temperature(-squared, index, (unit / 50, unit * 50))
         return self
 
     def _grades(self) -> Floats:
@@ -124,14 +126,3 @@ class SWSPC(ClassifierMixin, BaseEstimator):  # type: ignore[misc,unused-ignore]
         tags = super().__sklearn_tags__()
         tags.classifier_tags.poor_score = True  # the classes must be ordered for it to do well
         return tags
-
-
-def _fit_temperature(squared: Floats, index: Integers) -> float:
-    """The softmax temperature under which the training labels are likeliest."""
-    unit = float(squared.mean()) or 1.0
-
-    def loss(log_temperature: float) -> float:
-        log_p = log_softmax(-squared / (unit * np.exp(log_temperature)), axis=1)
-        return -float(log_p[np.arange(len(index)), index].mean())
-
-    return unit * float(np.exp(minimize_scalar(loss, bounds=(-4, 4), method="bounded", options={"xatol": 0.01}).x))

@@ -3,12 +3,7 @@
 import numpy as np
 from scipy.special import stdtr
 
-from rockdash.samples import Flags, Floats, Integers
-
-
-def is_constant(features: Floats) -> Flags:
-    """Columns that vary by no more than rounding does."""
-    return np.ptp(features, axis=0) <= 1e-9 * np.abs(features).max(axis=0)
+from rockdash.samples import Floats, Integers, is_constant
 
 
 def centred_ranks(values: Floats | Integers, counts: Floats) -> Floats:

@@ -1,65 +1,143 @@
-"""Classes along the tunnel."""
+"""The tunnel profile: classes, confidence, warnings and indices along the chainage."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rockdash.channels import Channel, describe
 from rockdash.classes import Scheme
 from rockdash.escaping import chart_text
 from rockdash.plots import theme
 from rockdash.plots.theme import Figure, Trace
+from rockdash.project.ground import INDICES, Ground
 from rockdash.tunnel.sections import sections
 
+Span = tuple[float, float]
+_PIXELS = 900
+_STRIP, _CURVE, _TITLE = 22, 52, 20  # heights in pixels
+_FLAGS = {
+    "weak_ground": ("Weak-ground warning", theme.ALERT, "triangle-down", 0.8),
+    "disagrees": ("Differs from mapped", theme.MUTED, "line-ns-open", 0.5),
+    "unfamiliar": ("Outside training experience", "#9a62c0", "diamond", 0.2),
+}
 
-def class_strip(intervals: pd.DataFrame, scheme: Scheme, panel: int, legend: bool) -> list[Trace]:
-    """Intervals (`from`, `to`, `class`) as coloured bands, with the class written on the wide ones."""
-    axes, data = theme.on_panel(panel, shared_x=True), []
+
+def _strip(intervals: pd.DataFrame, scheme: Scheme, span: Span, faint: bool = False) -> list[Trace]:
+    """Intervals (`from` < `to`, `class`) as coloured bands, with the class written on the wide ones."""
+    low, high = sorted(span)
+    data = []
     for name, colour in theme.class_colours(scheme).items():
         if len(part := intervals[intervals["class"] == name]):
-            options = {"name": chart_text(name), "legendgroup": name, "showlegend": legend}
-            data.append(theme.bands(part["from"], part["to"], colour, **options, **axes))
-    if intervals.empty:
-        return data
-    extent = np.ptp(intervals[["from", "to"]].to_numpy())
-    wide = intervals[
-        (intervals["to"] - intervals["from"]).abs() > extent * (0.012 + 0.006 * intervals["class"].str.len())
+            options = {"name": chart_text(name), "legendgroup": name, "legendrank": scheme.names.index(name)}
+            data.append(theme.bands(part["from"], part["to"], theme.faded(colour, 0.4 if faint else 1), **options))
+            data[-1]["showlegend"] = not faint
+    ends = intervals[["from", "to"]].clip(low, high)
+    wide = ends["to"] - ends["from"] > (high - low) * (0.008 + 0.007 * intervals["class"].str.len())
+    labels = {"type": "scatter", "mode": "text", "x": ends[wide].mean(axis=1), "y": np.full(wide.sum(), 0.5)}
+    labels |= {"text": [f"<b>{chart_text(name)}</b>" for name in intervals["class"][wide]], "hoverinfo": "skip"}
+    inks = intervals["class"][wide].map({name: theme.ink_on(c) for name, c in theme.class_colours(scheme).items()})
+    return [
+        *data,
+        labels | {"textfont": {"size": 11} | ({} if faint else {"color": inks.tolist()}), "showlegend": False},
     ]
-    labels = {
-        "type": "scatter",
-        "mode": "text",
-        "x": (wide["from"] + wide["to"]) / 2,
-        "y": [0.5] * len(wide),
-        "text": [chart_text(name) for name in wide["class"]],
-        "textfont": {"color": "white", "size": 12, "shadow": "0 0 3px black"},
-        "hoverinfo": "skip",
-        "showlegend": False,
-    }
-    return [*data, labels | axes]
 
 
-def class_profile(strips: dict[str, pd.DataFrame], scheme: Scheme, title: str, backwards: bool = False) -> Figure:
-    """One strip of intervals under another, in the direction of driving."""
-    data = [
-        trace
-        for panel, intervals in enumerate(strips.values())
-        for trace in class_strip(intervals, scheme, panel, True)
-    ]
-    listed: set[str] = set()
-    for trace in data:
-        if "legendgroup" in trace:
-            trace["showlegend"] = trace["legendgroup"] not in listed
-            listed.add(trace["legendgroup"])
-    layout = theme.stack(list(strips), [1] * len(strips), 0.4 / len(strips))
-    for name in layout.keys() - {"annotations"}:
-        layout[name] |= {"visible": False, "range": [0, 1]}
-    x_axis = theme.axis(title, anchor="free", position=0, showgrid=False, ticks="outside", tickformat=",")
-    x_axis["autorange"] = "reversed" if backwards else True
-    return theme.figure(data, 90 + 62 * len(strips), xaxis=x_axis, **layout)
+def _stacked(rows: Sequence[tuple[str, int, list[Trace]]], title: str, span: Span, **layout: Any) -> Figure:
+    """Rows of a title, a height and traces on one chainage axis."""
+    total = sum(height + _TITLE for _, height, _ in rows)
+    panels = theme.stack([row[0] for row in rows], [row[1] for row in rows], _TITLE / total)
+    data, listed = [], set()
+    for number, (_, height, traces) in enumerate(rows):
+        axes = theme.on_panel(number, shared_x=True)
+        if height < _CURVE:
+            panels[axes["yaxis"].replace("y", "yaxis")] |= theme.HIDDEN
+        for trace in traces:
+            first = trace.get("showlegend", True) and trace.get("name") not in listed
+            listed |= {trace.get("name")} if first else set()
+            data.append(trace | axes | {"showlegend": first})
+    x_axis = theme.shared_x(title, range=list(span), tickformat=",")
+    return theme.figure(data, total + 84, xaxis=x_axis, showlegend=True, **panels, **layout)
 
 
-def classified_profile(table: pd.DataFrame, scheme: Scheme) -> Figure:
-    """Mapped and predicted class of each cycle, by chainage or else by cycle number."""
-    by_chainage = table["chainage"].notna().any()
-    place = table["chainage"] if by_chainage else table["cycle"].astype(float)
-    strips = {"Mapped": sections(place, table["class"]), "Predicted": sections(place, table["predicted"])}
-    known = place.dropna()
-    return class_profile(strips, scheme, "Chainage (m)" if by_chainage else "Cycle", known.iloc[-1] < known.iloc[0])
+def mapped_strip(intervals: pd.DataFrame, scheme: Scheme) -> Figure:
+    span = float(intervals["from"].min()), float(intervals["to"].max())
+    return _stacked([("Mapped", 2 * _STRIP, _strip(intervals, scheme, span))], "Chainage (m)", span)
+
+
+def whole_span(ground: Ground) -> Span:
+    """The whole drive, in the direction of driving."""
+    low, high = ground.cycles["place"].min(), ground.cycles["place"].max()
+    margin = max((high - low) / 200, 1)
+    return (high + margin, low - margin) if ground.backwards else (low - margin, high + margin)
+
+
+def _curve(cycles: pd.DataFrame, column: str, channel: Channel, span: Span, **style: Any) -> Trace:
+    """A column against place. Each pixel keeps its lowest and highest cycle, and a gap in the data stays a gap."""
+    width = abs(span[1] - span[0])
+    known = cycles[["place", column]].dropna().sort_values("place")
+    if len(known) > 2 * _PIXELS:
+        pixels = known[column].groupby(known["place"] // (width / _PIXELS))
+        known = known.loc[pd.concat([pixels.idxmin(), pixels.idxmax()]).unique()].sort_values("place")
+    gaps = 1 + np.flatnonzero(np.diff(known["place"]) > max(30, width / 100))
+    x, y = (np.insert(known[name].to_numpy(), gaps, np.nan) for name in known)
+    return theme.line(x, y, channel, marked=len(known) < 150) | style
+
+
+def tunnel_profile(ground: Ground, span: Span | None = None, indices: bool = True) -> Figure:
+    span = span or whole_span(ground)
+    low, high = sorted(span)
+    cycles = ground.cycles[ground.cycles["place"].between(low - 50, high + 50)]
+    place, scheme, reach = cycles["place"], ground.scheme, (high - low) / 300
+    rows = []
+    if len(ground.design):
+        rows.append(("Design class", _STRIP, _strip(ground.design, scheme, span)))
+    if ground.cycles["class"].notna().any() or len(ground.mapped):
+        own = sections(place, cycles["class"], reach)
+        from_log = len(ground.mapped) and ground.by_chainage
+        rows.append(("Mapped class", _STRIP, _strip(_merged(ground.mapped) if from_log else own, scheme, span)))
+    if ground.run:
+        fresh, seen = (
+            sections(place, cycles["predicted"].where(cycles["seen"] == was), reach) for was in (False, True)
+        )
+        title = "Predicted class" + " (pale where the model was trained on the answer)" * bool(len(seen))
+        rows.append((title, _STRIP, _strip(fresh, scheme, span) + _strip(seen, scheme, span, faint=True)))
+        percent = cycles.assign(confidence=100 * cycles["confidence"])
+        rows.append(
+            (
+                "Probability of that class (%)",
+                _CURVE,
+                [_curve(percent, "confidence", Channel("Probability", {"%": 1}), span)],
+            )
+        )
+    rows.append(("Flags", _STRIP + 8, _flags(cycles, (high - low) / _PIXELS)))
+    for name in INDICES if indices else ():
+        if ground.cycles[name].notna().any():
+            channel = describe(name, ground.cutters)
+            rows.append((channel.title, _CURVE, [_curve(cycles, name, channel, span)]))
+    chart = _stacked(rows, "Chainage (m)" if ground.by_chainage else "Cycle", span, hovermode="x", hoversubplots="axis")
+    for number, (_, height, traces) in enumerate(rows):
+        if height == _CURVE and np.isfinite(values := traces[0]["y"]).any():
+            # Indices have rare, huge values in hard rock, which would flatten the dips that matter.
+            top = (
+                102 if traces[0]["name"] == "Probability" else min(np.nanmax(values), 3.5 * np.nanmedian(values)) * 1.05
+            )
+            chart["layout"][f"yaxis{number + 1 if number else ''}"] |= {"range": [0, float(top)], "nticks": 3}
+    return chart
+
+
+def _merged(intervals: pd.DataFrame) -> pd.DataFrame:
+    breaks = (intervals["class"] != intervals["class"].shift()) | (intervals["from"] > intervals["to"].shift())
+    return intervals.groupby(breaks.cumsum()).agg({"from": "first", "to": "last", "class": "first"})
+
+
+def _flags(cycles: pd.DataFrame, pixel: float) -> list[Trace]:
+    data = []
+    for column, (name, colour, symbol, height) in _FLAGS.items():
+        places = cycles.loc[cycles[column], "place"].dropna()
+        if len(places := places[~(places // pixel).duplicated()]):
+            marker = {"color": colour, "symbol": symbol, "size": 8, "line": {"width": 1 if "line" in symbol else 0}}
+            points = {"type": "scatter", "mode": "markers", "x": places, "y": np.full(len(places), height)}
+            data.append(points | {"name": name, "marker": marker, "hoverinfo": "skip", "cliponaxis": False})
+    return data

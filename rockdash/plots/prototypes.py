@@ -137,14 +137,3 @@ def fold_prototypes(prototypes: Floats, features: list[str], colours: Colours) -
     ]
     fold_axis = theme.axis("Fold", dtick=max(1, len(folds) // 6), showgrid=False, fixedrange=True)
     return theme.panels(data, [describe(name).title for name in features], fold_axis)
-
-
-def importance_bars(importances: pd.Series) -> Figure:
-    ranked = importances.sort_values(ascending=False)
-    bars = {"type": "bar", "orientation": "h", "x": ranked, "y": np.arange(len(ranked)), "width": 0.6}
-    return theme.figure(
-        [bars | {"marker": {"color": theme.ACCENT}, "hovertemplate": "%{x:.1%}<extra></extra>"}],
-        90 + 30 * len(ranked),
-        xaxis=theme.axis("Share of the trees' gain", tickformat=".0%"),
-        yaxis=theme.class_axis("", [describe(name).label for name in ranked.index], autorange="reversed"),
-    )

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rockdash.channels import Channel
 from rockdash.classes import HYDROPOWER, Scheme
 from rockdash.escaping import chart_text
 from rockdash.samples import Floats
@@ -18,6 +19,8 @@ Trace = dict[str, Any]
 ACCENT = "#14808f"
 MUTED = "#8a939b"
 ALERT = "#c8452b"
+HIDDEN = {"visible": False, "range": [0, 1], "fixedrange": True}  # a y axis for bands
+_LINE = "#3f84bd"
 _GRID = "rgba(138,147,155,0.22)"
 # Good rock to bad, after Okabe and Ito; neighbours differ in lightness as well as in hue.
 _CLASS_COLOURS = ("#2a5fa8", "#56b4e9", "#0f9b77", "#eda91f", "#b8321a")
@@ -46,6 +49,11 @@ def class_colours(scheme: Scheme) -> dict[str, str]:
 def faded(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever reads better on a colour."""
+    return "#10181c" if np.dot(list(bytes.fromhex(colour[1:])), [0.3, 0.59, 0.11]) > 140 else "#ffffff"
 
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
@@ -130,6 +138,27 @@ def stack(titles: Sequence[str], heights: Sequence[float], gap: float, first: in
         layout["annotations"].append(panel_label(title, number, inside=True))
         top = domain[0]
     return layout
+
+
+def shared_x(title: str, **options: Any) -> dict[str, Any]:
+    """The one x axis under the panels of a `stack`, with a line through them all at the pointer."""
+    spike = {"showspikes": True, "spikemode": "across", "spikethickness": 1, "spikecolor": MUTED, "spikedash": "dot"}
+    return axis(title, anchor="free", position=0, showgrid=False, ticks="outside", **spike | options)
+
+
+def line(x: Any, y: Any, channel: Channel, marked: bool = False) -> Trace:
+    """One channel's values, with a dot on each if `marked`."""
+    return {
+        "type": "scatter",
+        "x": x,
+        "y": y,
+        "mode": "lines+markers" if marked else "lines",
+        "line": {"width": 1.1, "color": _LINE},
+        "marker": {"size": 4},
+        "name": channel.label,
+        "hovertemplate": f"{channel.label} %{{y:,.4~r}} {channel.unit}<extra></extra>",
+        "showlegend": False,
+    }
 
 
 def bands(starts: Any, ends: Any, colour: str, **options: Any) -> Trace:

@@ -20,7 +20,6 @@ STAGE_STYLES = {
     "pause": ("Pause", "rgba(200,69,43,0.32)"),
     "trial": ("Trial", "rgba(138,147,155,0.36)"),
 }
-_LINE = "#3f78a8"
 _FIRST_TRACE = 2  # panel 0 is the shading behind everything, panel 1 the strip of cycles
 _NUMBERED_CYCLES = 36
 _MARKED_ROWS = 250
@@ -41,22 +40,13 @@ def stage_traces(view: View, after: bool, height: int = 560) -> Figure:
     layout = theme.stack(
         ["Cycle and mapped class", *(describe(name).title for name in TRACES)], [0.3, 1.7, *[1] * 5], 0.036, first=1
     )
-    hidden = {"visible": False, "range": [0, 1], "fixedrange": True}
-    layout["yaxis"] = hidden | {"domain": [0, layout["yaxis3"]["domain"][1]]}
-    layout["yaxis2"] |= hidden
+    layout["yaxis"] = theme.HIDDEN | {"domain": [0, layout["yaxis3"]["domain"][1]]}
+    layout["yaxis2"] |= theme.HIDDEN
     clock = {} if view.clock else {"tickformat": "%H:%M:%S", "hoverformat": "%H:%M:%S"}
-    layout["xaxis"] = theme.axis(
+    layout["xaxis"] = theme.shared_x(
         "" if view.clock else "Elapsed time, with the files laid end to end",
         type="date",
         range=[str(date) for date in _dates([view.start, view.end])],
-        anchor="free",
-        position=0,
-        showgrid=False,
-        ticks="outside",
-        showspikes=True,
-        spikemode="across",
-        spikethickness=1,
-        spikecolor=theme.MUTED,
         automargin=False,
         **clock,
     )
@@ -76,25 +66,12 @@ def _lines(view: View, after: bool) -> list[Trace]:
     )
     x = _dates(np.insert(time, gaps, end[gaps - 1]))
     marked = view.single_rows and len(rows) <= _MARKED_ROWS
-    lines = []
-    for panel, name in enumerate(TRACES, start=_FIRST_TRACE):
-        channel = describe(name)
-        values = rows[name].where(rows["kept"]) if after else rows[name]
-        lines.append(
-            {
-                "type": "scatter",
-                "x": x,
-                "y": np.insert(values.to_numpy(np.float32), gaps, np.nan),
-                "mode": "lines+markers" if marked else "lines",
-                "line": {"width": 1.1, "color": _LINE},
-                "marker": {"size": 4},
-                "name": channel.label,
-                "hovertemplate": f"%{{y:,.5~r}} {channel.unit}",
-                "showlegend": False,
-                **theme.on_panel(panel, shared_x=True),
-            }
-        )
-    return lines
+    shown = rows[list(TRACES)].where(rows["kept"], axis=0) if after else rows
+    return [
+        theme.line(x, np.insert(shown[name].to_numpy(np.float32), gaps, np.nan), describe(name), marked)
+        | theme.on_panel(panel, shared_x=True)
+        for panel, name in enumerate(TRACES, start=_FIRST_TRACE)
+    ]
 
 
 def _threshold(view: View) -> Trace:

@@ -11,19 +11,24 @@ import pandas as pd
 from rockdash.errors import RockdashError
 from rockdash.evaluation.plan import Plan, plan_run
 from rockdash.project import imports, labels
-from rockdash.project.classify import classify
-from rockdash.project.cycles import covers, extract_samples
+from rockdash.project.cache import ArrayCache, cached_table, prune
+from rockdash.project.classify import classify, gaps
+from rockdash.project.cycles import covers, extract_cycles
 from rockdash.project.imports import Receipt
 from rockdash.project.manifest import Exclusion, Manifest
+from rockdash.project.recordings import extract_windows
 from rockdash.project.runs import Run, load_run, save_run
 from rockdash.project.store import MANIFEST, Store
-from rockdash.reading.layout import KIND_LABELS, Layout
+from rockdash.reading.layout import KIND_LABELS, Conditions, Layout
 from rockdash.samples import Samples
-from rockdash.settings import Recipe, Settings, StageRule
+from rockdash.settings import Recipe, Settings
 
 Progress = Callable[[float, str], None]
-_SHOWN = ["cycle", "chainage", "time", "stable_seconds"]
-_TRAILING = ["class", "logged_class", "straddles", "suspicious", "excluded", "file"]
+_LEADING = ["cycle", "chainage", "time", "class", "stable_seconds"]
+_TRAILING = [
+    *("specific_energy", "torque_ratio", "weak_ground"),
+    *("logged_class", "straddles", "suspicious", "excluded", "file"),
+]
 
 
 def _quiet(share: float, text: str) -> None:
@@ -31,8 +36,14 @@ def _quiet(share: float, text: str) -> None:
 
 
 @lru_cache(maxsize=4)
-def _samples(store: Store, saved: bytes, rule: StageRule) -> Samples:
-    return extract_samples(store, Manifest.model_validate_json(saved), rule)
+def _samples(store: Store, saved: bytes, settings: Settings) -> Samples:
+    manifest = Manifest.model_validate_json(saved)
+    return (extract_windows if manifest.is_rig else extract_cycles)(store, manifest, settings)
+
+
+def _sample_state(manifest: Manifest) -> bytes:
+    """The part of a project that its samples depend on, besides the settings."""
+    return manifest.model_dump_json(include={"imports", "face_log", "exclusions"}).encode()
 
 
 class Project:
@@ -77,11 +88,22 @@ class Project:
         units: Mapping[str, str] | None = None,
         kind: str | None = None,
         progress: Progress = _quiet,
+        **conditions: object,
     ) -> list[Receipt]:
-        """Import files, folders or zip archives. Each file gets a receipt; a bad one stops no other."""
+        """Import files, folders or zip archives. Each file gets a receipt; a bad one stops no other.
+
+        Recordings also take `rock_class`, `sample_rate` (Hz), `rpm` and `advance_rate` (mm/min).
+        """
         if kind not in (None, *KIND_LABELS):
             raise RockdashError(f'There is no kind "{kind}". Choose from: {", ".join(KIND_LABELS)}.')
-        chosen = Layout.model_validate({"kind": kind, "columns": columns or {}, "units": units or {}})
+        chosen = Layout.model_validate(
+            {
+                "kind": kind,
+                "columns": columns or {},
+                "units": units or {},
+                "conditions": Conditions().changed(**conditions),
+            }
+        )
         sources, failures = imports.sources_under(Path(path).expanduser() for path in paths)
         return failures + imports.import_sources(self.store, sources, chosen, progress)
 
@@ -98,13 +120,16 @@ class Project:
         return self._extract(self.manifest, settings)
 
     def _extract(self, manifest: Manifest, settings: Settings | None = None) -> Samples:
-        relevant = manifest.model_dump_json(exclude={"runs", "run_in_use", "layouts"}).encode()
-        return _samples(self.store, relevant, (settings or manifest.settings).stage_rule)
+        # How the ground is named and ordered is a fact about the project, whichever run asks.
+        facts = manifest.settings.model_dump(include={"classes", "direction"})
+        return _samples(self.store, _sample_state(manifest), (settings or manifest.settings).changed(**facts))
 
     def samples(self) -> pd.DataFrame:
-        """One row per cycle, in driving order."""
+        """One row per cycle, in driving order, or per window."""
         samples = self.extract()
-        return samples.table()[[*_SHOWN, *samples.features, *_TRAILING]]
+        if samples.is_rig:
+            return samples.table()[[*samples.place, "class", "rpm", "advance_rate", *samples.features]]
+        return samples.table()[[*_LEADING, *samples.features, *_TRAILING]]
 
     def exclude(self, cycle: int, reason: str) -> None:
         """Keep a cycle (by its number in `samples`) out of training."""
@@ -117,6 +142,8 @@ class Project:
         self._set_exclusion(cycle, "")
 
     def _set_exclusion(self, cycle: int, reason: str) -> None:
+        if self.manifest.is_rig:
+            raise RockdashError("A rig project has no cycles. Remove the recording, or clear its class, instead.")
         origin = self.extract().origin
         row = origin[origin["cycle"] == cycle]
         if row.empty:
@@ -131,14 +158,18 @@ class Project:
         """What `train` would do, with its notes; or the reason why it cannot."""
         return plan_run(self.extract(), Recipe().changed(**recipe))
 
-    def train(self, model: str = "swspc", *, adopt: bool = False, progress: Progress = _quiet, **recipe: Any) -> Run:
+    def train(
+        self, model: str | None = None, *, adopt: bool = False, progress: Progress = _quiet, **recipe: Any
+    ) -> Run:
         """Validate a model, fit it on all mapped samples, and keep the run."""
         from rockdash.evaluation.training import train
 
         manifest = self.manifest
         samples = self._extract(manifest)
         plan = plan_run(samples, Recipe().changed(model=model, **recipe))
-        return save_run(self.store, manifest, samples, plan, train(samples, plan, progress), adopt)
+        outcome = train(samples, plan, progress, ArrayCache(self.store, "base"))
+        prune(self.store)
+        return save_run(self.store, manifest, samples, plan, outcome, adopt)
 
     def runs(self) -> list[Run]:
         return [load_run(self.store, run_id) for run_id in self.manifest.runs]
@@ -158,5 +189,13 @@ class Project:
 
     def classify(self) -> pd.DataFrame:
         """Every sample, mapped or not, as the model in use sees it under its own extraction settings."""
-        run = self.run()
-        return classify(run, self.extract(run.record.settings))
+        run, manifest = self.run(), self.manifest
+        key = run.id, run.record, _sample_state(manifest), manifest.settings.classes, manifest.settings.direction
+        return cached_table(
+            self.store, "classified", key, lambda: classify(run, self._extract(manifest, run.record.settings))
+        )
+
+    def unclassified(self) -> list[str]:
+        """Why the model in use cannot classify some files, a sentence for each."""
+        samples = self.extract(self.run().record.settings)
+        return [*(note for note in samples.notes if "gives no samples" in note), *gaps(self.run(), samples)]

@@ -1,6 +1,5 @@
 """A tunnel project's cycles, from its logs and its cycle tables, as samples."""
 
-from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
@@ -8,19 +7,19 @@ import pandas as pd
 
 from rockdash.channels import FIVE_CHANNELS
 from rockdash.classes import scheme_for
-from rockdash.errors import RockdashError
+from rockdash.descriptors import penetration_index
 from rockdash.project import labels
+from rockdash.project.cache import cached_table
 from rockdash.project.logs import LogFile, log_files, pieces
-from rockdash.project.manifest import Exclusion, Import, Manifest, fingerprint
+from rockdash.project.manifest import Exclusion, Import, Manifest
 from rockdash.project.store import Store
 from rockdash.samples import Samples
-from rockdash.settings import StageRule
-from rockdash.tunnel import drive
+from rockdash.settings import Settings, StageRule
+from rockdash.tunnel import drive, indices
 from rockdash.tunnel.faults import suspicions
 from rockdash.tunnel.stages import measure_cycles
+from rockdash.tunnel.weak_ground import weak_ground
 
-_CACHE_VERSION = 1  # raise when the same logs and rule would give other cycles
-_CACHED_RULES = 4
 _TEXT = ("file", "source", "logged_class", "spikes", "frozen")
 _NUMBERS = (
     *("chainage", "chainage_start", "chainage_end", "time", "seconds", "bored", "stable_seconds", "stable_metres"),
@@ -28,13 +27,12 @@ _NUMBERS = (
 )
 
 
-def extract_samples(store: Store, manifest: Manifest, rule: StageRule) -> Samples:
-    """Every cycle in driving order, with its stable means under `rule` and its mapped class."""
-    settings = manifest.settings
+def extract_cycles(store: Store, manifest: Manifest, settings: Settings) -> Samples:
+    """Every cycle in driving order, with its features under `settings` and its mapped class."""
     scheme = scheme_for(manifest.logged_classes, settings.classes)
     parts = [_table_cycles(store, manifest.of_kind("cycles"))]
     if files := log_files(manifest):
-        parts.append(_log_cycles(store, files, rule))
+        parts.append(_log_cycles(store, files, settings.stage_rule))
     cycles = pd.concat(parts, ignore_index=True)
     cycles = cycles.reindex(columns=cycles.columns.union([*_TEXT, *_NUMBERS, *FIVE_CHANNELS], sort=False))
     cycles = cycles.astype(dict.fromkeys(_TEXT, "str") | dict.fromkeys([*_NUMBERS, *FIVE_CHANNELS], float))
@@ -45,8 +43,21 @@ def extract_samples(store: Store, manifest: Manifest, rule: StageRule) -> Sample
     cycles["cycle"] = np.arange(1, len(cycles) + 1)
     cycles["suspicious"] = suspicions(cycles)
     cycles["excluded"] = exclusion_reasons(cycles, manifest.exclusions)
-    features = list(FIVE_CHANNELS)
+    cycles = cycles.assign(weak_ground=weak_ground(cycles), **_indices(cycles, settings))
+    features = [*FIVE_CHANNELS, "fpi", "tpi", *cycles.filter(regex="^(thrust|torque)_(?!ratio)")]
     return Samples(cycles[features], cycles.drop(columns=features), mapped, scheme)
+
+
+def _indices(cycles: pd.DataFrame, settings: Settings) -> dict[str, pd.Series]:
+    """Those that need a machine constant stay empty until it is set."""
+    loads = cycles["thrust"], cycles["torque"], cycles["penetration"]
+    diameter, cutter_diameter = settings.diameter or np.nan, settings.cutter_diameter or np.nan
+    return {
+        "fpi": penetration_index(cycles["thrust"], cycles["penetration"], settings.cutters),
+        "tpi": penetration_index(cycles["torque"], cycles["penetration"], settings.cutters),
+        "specific_energy": indices.specific_energy(*loads, diameter),
+        "torque_ratio": indices.torque_ratio(*loads, diameter, cutter_diameter, settings.idle_torque),
+    }
 
 
 def covers(cycles: pd.DataFrame, exclusion: Exclusion) -> pd.Series:
@@ -81,15 +92,7 @@ def _table_cycles(store: Store, entries: list[Import]) -> pd.DataFrame:
 @lru_cache(maxsize=4)
 def _log_cycles(store: Store, files: tuple[LogFile, ...], rule: StageRule) -> pd.DataFrame:
     """The logs' cycles, kept on disk so that only a new import or rule reads the logs again."""
-    name = f"cache/cycles-{fingerprint(_CACHE_VERSION, files, rule)}.parquet"
-    with suppress(RockdashError):
-        return store.read_table(name)
-    cycles = _measure(store, files, rule)
-    with suppress(RockdashError, OSError):  # a project on a read-only or full disk still opens
-        store.write_table(name, cycles)
-        for old in sorted((store.path / "cache").glob("cycles-*"), key=lambda p: p.stat().st_mtime)[:-_CACHED_RULES]:
-            old.unlink()
-    return cycles
+    return cached_table(store, "cycles", (files, rule), lambda: _measure(store, files, rule))
 
 
 def _measure(store: Store, files: tuple[LogFile, ...], rule: StageRule) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Ready-made projects of synthetic data."""
 
+import shutil
 from functools import cache
 from pathlib import Path
 
@@ -9,9 +10,11 @@ import pyarrow.csv
 
 from rockdash.channels import FIVE_CHANNELS, SECOND
 from rockdash.errors import RockdashError
-from rockdash.models.catalog import MODELS
+from rockdash.models.catalog import COMPARISONS, MODELS
 from rockdash.project.api import Progress, Project
+from rockdash.project.imports import Receipt
 from rockdash.project.store import Store
+from rockdash.rig.simulator import SAMPLE_RATE, simulate_tests
 from rockdash.settings import StageRule
 from rockdash.tunnel.cycles import pieces_of
 from rockdash.tunnel.simulator import simulate_days, simulate_ground
@@ -31,35 +34,73 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     return sink.getvalue().to_pybytes()
 
 
-def create_demo(path: Path, progress: Progress = lambda share, text: None) -> Project:
-    """Three weeks of a simulated drive, imported like any other files, with trained runs."""
+def create_demo(path: Path, kind: str = "tunnel", progress: Progress = lambda share, text: None) -> Project:
+    """Simulated files, imported like any others, with trained runs. Nothing is left of an attempt that fails."""
+    if kind not in ("tunnel", "rig"):
+        raise RockdashError(f'There is no demo of kind "{kind}". Choose tunnel or rig.')
     project = Project(Store.create(path).path)
-    with project.store.edit() as manifest:
-        manifest.synthetic = True
+    try:
+        with project.store.edit() as manifest:
+            manifest.synthetic = True
+        fill = _fill_tunnel if kind == "tunnel" else _fill_rig
+        for receipt in fill(project, _within(progress, 0, 0.4)):
+            if receipt.status == "failed":
+                raise RockdashError(receipt.message)
+        project.train(progress=_within(progress, 0.4, 0.8))
+        for number, name in enumerate(COMPARISONS):
+            progress(0.8 + 0.2 * number / len(COMPARISONS), f"Training {MODELS[name].label}")
+            project.train(name)
+    except BaseException:
+        shutil.rmtree(project.path, ignore_errors=True)
+        raise
+    return project
+
+
+def _within(progress: Progress, low: float, high: float) -> Progress:
+    return lambda share, text: progress(low + share * (high - low), text)
+
+
+def _fill_tunnel(project: Project, progress: Progress) -> list[Receipt]:
+    """Three weeks of a drive."""
     ground = simulate_ground(SEED, 100 * DAYS)
     for day, log in enumerate(simulate_days(ground, DAYS, SEED)):
-        progress(0.3 * day / DAYS, "Simulating the drive")
+        progress(0.5 * day / DAYS, "Simulating the drive")
         project.store.write(f"uploads/demo/synthetic_log_{log['time'].iloc[0]:%Y-%m-%d}.csv", csv_bytes(log))
     face_log = ground.face_log(log["chainage"].iloc[-1] - UNMAPPED)
     project.store.write("uploads/demo/synthetic_face_log.csv", csv_bytes(face_log))
-    folder = project.path / "uploads/demo"
-    for receipt in project.import_files(folder, progress=lambda share, _: progress(0.3 + 0.3 * share, "Importing")):
-        if receipt.status == "failed":
-            raise RockdashError(receipt.message)
-    for number, (name, model) in enumerate(MODELS.items()):
-        progress(0.6 + 0.4 * number / len(MODELS), f"Training {model.label}")
-        project.train(name)
-    return project
+    project.store.write("uploads/demo/synthetic_design.csv", csv_bytes(ground.design(log["chainage"].iloc[-1] + 50)))
+    project.set(cutters=56, diameter=7.9, cutter_diameter=483, idle_torque=180)
+    return project.import_files(project.path / "uploads/demo", progress=_within(progress, 0.5, 1))
+
+
+def _fill_rig(project: Project, progress: Progress) -> list[Receipt]:
+    receipts = []
+    for number, test in enumerate(simulate_tests(SEED)):
+        progress(number / 18, f"Simulating test {number + 1}")
+        name = f"uploads/demo/{test.name}.csv"
+        project.store.write(name, csv_bytes(test.signals))
+        receipts += project.import_files(
+            project.path / name,
+            rock_class=test.rock,
+            sample_rate=SAMPLE_RATE,
+            rpm=test.rpm,
+            advance_rate=test.advance_rate,
+        )
+    project.set(cutters=4)
+    return receipts
 
 
 @cache
 def example_files() -> dict[str, bytes]:
-    """A synthetic file of each input format, by name: the demo's first day, its cycles and its face log."""
+    """A synthetic file of each input format, by name, made like the demos'."""
     ground = simulate_ground(SEED, 100 * DAYS)
     logs = list(simulate_days(ground, DAYS, SEED))
     timed = (log.assign(time=log["time"].dt.as_unit("us").astype("int64"), interval=SECOND) for log in logs)
     cycles = measure_cycles(pieces_of(timed), StageRule())
+    test = next(simulate_tests(SEED, depth=4))
+    conditions = {"rpm": test.rpm, "advance_rate": test.advance_rate, "class": test.rock}
     return {
+        "synthetic_recording.csv": csv_bytes(test.signals.assign(time=test.signals.index / SAMPLE_RATE, **conditions)),
         "synthetic_log.csv": csv_bytes(logs[0]),
         "synthetic_cycles.csv": csv_bytes(cycles[["chainage", *FIVE_CHANNELS]].dropna().round(2)),
         "synthetic_face_log.csv": csv_bytes(ground.face_log(logs[-1]["chainage"].iloc[-1] - UNMAPPED)),

@@ -6,13 +6,16 @@ import pandas as pd
 from rockdash.channels import describe
 from rockdash.classes import HYDROPOWER
 from rockdash.evaluation import metrics
-from rockdash.project.runs import Run
+from rockdash.evaluation.features import feature_values
+from rockdash.models import combinations
+from rockdash.project.runs import IDENTITY, Run
+from rockdash.samples import Floats, Samples, ranks
 
 
 def training_rows(run: Run) -> tuple[pd.DataFrame, pd.Series]:
     """The features and classes that the final model was fitted on."""
     trained = run.samples.origin["trained_on"]
-    return run.samples.features.loc[trained, list(run.recipe.features)], run.samples.origin.loc[trained, "class"]
+    return feature_values(run.samples, run.recipe)[trained], run.samples.origin.loc[trained, "class"]
 
 
 def weights(run: Run) -> pd.DataFrame:
@@ -87,3 +90,25 @@ def training_and_held_out(run: Run) -> pd.DataFrame:
     shares = matrices.sum(axis=2) / matrices.sum(axis=(1, 2))[:, None]
     by_class = {f"Share of {name}": shares[:, rank] for rank, name in enumerate(run.scheme.names)}
     return pd.DataFrame({"part": ["Training", "Held out"], **_averages(matrices), **by_class})
+
+
+def base_scores(run: Run) -> pd.DataFrame:
+    """Held-out scores of each of a stack's base models on its own."""
+    truth, count = ranks(run.held_out["class"], run.scheme), len(run.scheme.names)
+    matrices = [metrics.confusion(truth, output.argmax(axis=1), count) for output in run.findings["base_outputs"]]
+    return pd.DataFrame(
+        _averages(np.array(matrices)), [combinations.label(base) for base in run.findings["bases"].tolist()]
+    )
+
+
+def base_s_k(run: Run) -> dict[str, Floats]:
+    """S_k of the three most accurate base models."""
+    truth, accuracy = ranks(run.held_out["class"], run.scheme), base_scores(run)["accuracy"]
+    outputs = dict(zip(accuracy.index, run.findings["base_outputs"], strict=True))
+    return {name: metrics.s_k(outputs[name], truth) for name in accuracy.nlargest(3).index}
+
+
+def cycles_now(run: Run, samples: Samples) -> pd.DataFrame:
+    """By the run's own row numbers, the `cycle` number and `chainage` that each cycle has today."""
+    today = samples.origin[[*IDENTITY, "cycle", "chainage"]].drop_duplicates(IDENTITY)
+    return run.samples.origin[IDENTITY].merge(today, how="left")[["cycle", "chainage"]].dropna(subset="cycle")

@@ -18,7 +18,8 @@ from rockdash.project import labels
 from rockdash.project.manifest import Import, Manifest
 from rockdash.project.receipts import log_notes, overlap_note
 from rockdash.project.store import Store, now, parquet_bytes
-from rockdash.reading.layout import Draft, Layout, propose
+from rockdash.reading.layout import INTERVAL_KINDS, Conditions, Draft, Layout, names_tunnel_data, propose
+from rockdash.reading.recordings import read_recording
 from rockdash.reading.sheets import Sheet, open_sheet
 from rockdash.reading.sources import Source, find_sources
 from rockdash.reading.tables import NotTunnellingData, Reading, read_table
@@ -48,7 +49,15 @@ class _Parsed:
 
 def draft_of(manifest: Manifest, sheet: Sheet, chosen: Layout) -> Draft:
     """A file with the layout that an import would use."""
+    if manifest.is_rig and chosen.kind is None and not names_tunnel_data(sheet):
+        chosen = chosen.model_copy(update={"kind": "recording"})
     return propose(sheet, chosen, manifest.layouts, manifest.settings.date_order)
+
+
+def read_draft(manifest: Manifest, draft: Draft) -> tuple[Reading, Conditions]:
+    if draft.kind == "recording":
+        return read_recording(draft)
+    return read_table(draft, manifest.settings.classes), Conditions()
 
 
 def sources_under(paths: Iterable[Path]) -> tuple[list[Source], list[Receipt]]:
@@ -100,18 +109,25 @@ def _parse(store: Store, manifest: Manifest, source: Source, chosen: Layout, amo
         data = source.read()
         sha256 = hashlib.sha256(data).hexdigest()
         known = next((entry for entry in manifest.imports if entry.sha256 == sha256), None)
-        if known and _agrees(chosen, known.layout):
+        if known and _agrees(chosen, known):
             return _unchanged(source.name, known)
         draft = draft_of(manifest, open_sheet(source.name, data), chosen)
-        reading = read_table(draft, manifest.settings.classes)
+        reading, conditions = read_draft(manifest, draft)
         entry = _describe(store, source, sha256, draft, reading)
+        if draft.kind == "recording":
+            entry = entry.with_conditions(
+                chosen.conditions.over(known.conditions.over(conditions) if known else conditions)
+            )
         return _Parsed(entry, reading, draft.to_remember(), parquet_bytes(reading.table.rename_axis("row")))
     except RockdashError as error:
         harmless = among_others and isinstance(error, NotTunnellingData)
         return Receipt(source.name, "skipped" if harmless else "failed", str(error))
 
 
-def _agrees(chosen: Layout, used: Layout) -> bool:
+def _agrees(chosen: Layout, known: Import) -> bool:
+    used = known.layout
+    if chosen.conditions.over(known.conditions) != known.conditions:
+        return False
     same_columns = all(used.columns.get(channel, "") == column for channel, column in chosen.columns.items())
     return chosen.kind in (None, used.kind) and same_columns and chosen.units.items() <= used.units.items()
 
@@ -139,7 +155,7 @@ def _describe(store: Store, source: Source, sha256: str, draft: Draft, reading: 
     )
     if "time" in table and table["time"].notna().any():
         entry.start, entry.end = int(table["time"].min()), int(table["time"].max())
-    if draft.kind == "face_log":
+    if draft.kind in INTERVAL_KINDS:
         entry.chainage = (table[["from", "to"]].min(axis=None), table[["from", "to"]].max(axis=None))
     elif "chainage" in table and len(chainage := table["chainage"].dropna()):
         entry.chainage = (chainage.iloc[0], chainage.iloc[-1])
@@ -154,16 +170,24 @@ def _commit(store: Store, manifest: Manifest, parsed: _Parsed | Receipt) -> Rece
         return parsed
     entry, table = parsed.entry, parsed.reading.table
     known = next((old for old in manifest.imports if old.sha256 == entry.sha256), None)
-    if known and known.layout == entry.layout:
+    if known and (known.layout, known.conditions) == (entry.layout, entry.conditions):
         return _unchanged(entry.name, known)
     others = [old for old in manifest.imports if old is not known]
     try:
+        if others and others[0].is_recording != entry.is_recording:
+            held, new = ("a tunnel", "a rig recording") if entry.is_recording else ("rig recordings", "tunnel data")
+            raise RockdashError(
+                f"{entry.name} was read as {new}, but this project holds {held}. Put it in a project of its own or, "
+                "if it was misread, choose its kind under Data (or pass --kind)."
+            )
         order = _settled_date_order(manifest, parsed)
         if entry.kind == "log" and entry.clock:
             entry.notes += _overlaps(store, others, entry, table)
         store.write(entry.table, parsed.content)
         if entry.kind == "face_log":
             entry.notes += labels.add_intervals(store, manifest, table, entry.name, known)
+        elif known and known.kind == "face_log":
+            labels.withdraw_intervals(store, manifest, known)
     except RockdashError as error:
         return Receipt(entry.name, "failed", str(error))
     manifest.imports = [entry if old is known else old for old in manifest.imports] if known else [*others, entry]

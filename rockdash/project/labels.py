@@ -1,6 +1,7 @@
 """The project's face log, kept as a list of revisions."""
 
 import uuid
+from functools import reduce
 
 import pandas as pd
 
@@ -52,3 +53,10 @@ def withdraw_intervals(store: Store, manifest: Manifest, entry: Import) -> None:
     earlier = earlier[earlier["source"].isin(["", *(other.name for other in manifest.imports)])]
     restored = face_log.overlay(earlier, current[current["source"] != entry.name])
     save_revision(store, manifest, restored, f"Removed {entry.name}")
+
+
+def design_classes(store: Store, manifest: Manifest) -> pd.DataFrame:
+    """The classes that the design expected. A later file holds where files overlap."""
+    return reduce(
+        face_log.overlay, (store.read_table(entry.table) for entry in manifest.of_kind("design")), face_log.EMPTY
+    )

@@ -126,3 +126,9 @@ def load_drive(store: Store, manifest: Manifest) -> Drive:
     """The project's logs, read once and shared until they change."""
     with _loading:
         return _load(store, log_files(manifest))
+
+
+def load_window(store: Store, manifest: Manifest, start: int, end: int) -> pd.DataFrame:
+    """The logs' rows from one time (µs) up to another."""
+    log = _joined(store, tuple(file for file in log_files(manifest) if file.start < end and file.end >= start)).log
+    return log[log["time"].between(start, end, inclusive="left")]

@@ -1,11 +1,10 @@
 """The content of project.json. Every other file in a project counts only once this names it."""
 
 import hashlib
-from typing import Literal
 
 from pydantic import BaseModel
 
-from rockdash.reading.layout import Kind, Layout
+from rockdash.reading.layout import INTERVAL_KINDS, Conditions, Kind, Layout
 from rockdash.settings import Settings
 
 FORMAT = 1
@@ -29,11 +28,21 @@ class Import(BaseModel):
     interval: int | None = None
     chainage: tuple[float, float] | None = None  # first and last, m
     classes: list[str] = []
+    conditions: Conditions = Conditions()
     notes: list[str] = []
 
     @property
     def id(self) -> str:
         return self.sha256[:16]
+
+    @property
+    def is_recording(self) -> bool:
+        return self.kind == "recording"
+
+    def with_conditions(self, conditions: Conditions) -> "Import":
+        return self.model_copy(
+            update={"conditions": conditions, "classes": list(filter(None, [conditions.rock_class]))}
+        )
 
 
 class Revision(BaseModel):
@@ -55,7 +64,6 @@ class Exclusion(BaseModel):
 
 class Manifest(BaseModel):
     format: int = FORMAT
-    kind: Literal["tunnel"] = "tunnel"
     synthetic: bool = False
     settings: Settings = Settings()
     imports: list[Import] = []
@@ -69,13 +77,17 @@ class Manifest(BaseModel):
         return [entry for entry in self.imports if entry.kind == kind]
 
     @property
-    def has_data(self) -> bool:
-        return any(entry.kind != "face_log" for entry in self.imports)
+    def data_files(self) -> list[Import]:
+        return [entry for entry in self.imports if entry.kind not in INTERVAL_KINDS]
+
+    @property
+    def is_rig(self) -> bool:
+        return any(entry.is_recording for entry in self.imports)
 
     @property
     def logged_classes(self) -> set[str]:
         """Every class text in the face log and in the data files."""
-        lists = [e.classes for e in self.imports if e.kind != "face_log"] + [r.classes for r in self.face_log[-1:]]
+        lists = [e.classes for e in self.data_files] + [r.classes for r in self.face_log[-1:]]
         return {text for texts in lists for text in texts}
 
 

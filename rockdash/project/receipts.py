@@ -56,6 +56,8 @@ def summary(entry: Import) -> str:
     parts = [KIND_LABELS[entry.kind].lower(), f"{entry.rows:,} rows"]
     if entry.start is not None and entry.end is not None:
         parts.append(f"{moment(entry.start, entry.clock)} to {moment(entry.end, entry.clock)}")
+    if rate := entry.conditions.sample_rate:
+        parts.append(f"{entry.rows / rate:,.1f} s at {rate:g} Hz, class {entry.conditions.rock_class or 'not given'}")
     if entry.chainage:
         first, last = entry.chainage
         parts.append(f"chainage {first:,.1f} to {last:,.1f} m ({abs(last - first):,.1f} m)")

@@ -1,12 +1,11 @@
 """Training runs. A saved run never changes, and holds all that is needed to repeat it."""
 
-import io
+import sys
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from pydantic import BaseModel
@@ -16,6 +15,8 @@ from rockdash.errors import RockdashError
 from rockdash.evaluation import scores
 from rockdash.evaluation.plan import Plan
 from rockdash.models import catalog
+from rockdash.models.learners import LEARNERS
+from rockdash.project.cache import pack_arrays, read_arrays
 from rockdash.project.manifest import Manifest, fingerprint
 from rockdash.project.store import Store, now
 from rockdash.samples import Integers, Samples
@@ -24,7 +25,9 @@ from rockdash.settings import Recipe, Settings
 if TYPE_CHECKING:
     from rockdash.evaluation.training import Outcome
 
-_LIBRARIES = ("rockdash", "numpy", "scipy", "pandas", "scikit-learn")
+_LIBRARIES = ("rockdash", "numpy", "scipy", "pandas", "scikit-learn", "torch", "lightgbm", "catboost")
+_XGBOOST = "xgboost" if sys.platform == "darwin" else "xgboost-cpu"
+_NO_EFFECT = {"date_order", "diameter", "cutter_diameter", "idle_torque"}  # settings that no model sees
 IDENTITY = ["source", "first", "last"]  # the columns that tell a sample from all others, in any later state
 
 
@@ -39,6 +42,7 @@ class Record(BaseModel):
     inputs: dict[str, str]  # file name by SHA-256
     label_revision: int
     exclusions: str
+    mappings: str  # a digest of how each input was read
     synthetic: bool
     versions: dict[str, str]
     notes: list[str]
@@ -46,7 +50,11 @@ class Record(BaseModel):
 
 
 def _data_files(manifest: Manifest) -> dict[str, str]:
-    return {entry.sha256: entry.name for entry in manifest.imports}
+    return {entry.sha256: entry.name for entry in manifest.imports if entry.kind != "design"}
+
+
+def _mappings(manifest: Manifest) -> str:
+    return fingerprint([(entry.table, entry.conditions.model_dump()) for entry in manifest.data_files])
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,14 @@ class Run:
 
     @property
     def title(self) -> str:
-        return f"Run {self.id}: {self.model.label}"
+        return f"Run {self.id}: {self.label}"
+
+    @property
+    def label(self) -> str:
+        if self.model.family != "stack":
+            return self.model.label
+        name = "own" if ":" in self.recipe.combination else self.recipe.combination.capitalize()
+        return f"Stacking ({name}, {LEARNERS[self.recipe.meta][0]})"
 
     @property
     def scheme(self) -> Scheme:
@@ -88,23 +103,19 @@ class Run:
     def held_out(self) -> pd.DataFrame:
         return self.store.read_table(self._file("held_out.parquet"))
 
-    def _arrays(self, name: str) -> dict[str, NDArray[Any]]:
-        with np.load(io.BytesIO(self.store.read(self._file(name))), allow_pickle=False) as file:
-            return dict(file)
-
     @cached_property
     def learned(self) -> dict[str, NDArray[Any]]:
         """The final model's attributes, such as `spearman_`, without loading a model library."""
-        return self._arrays("model.npz")
+        return read_arrays(self.store, self._file("model.npz"))
 
     @cached_property
     def findings(self) -> dict[str, NDArray[Any]]:
-        return self._arrays("findings.npz")
+        return read_arrays(self.store, self._file("findings.npz"))
 
     @cached_property
     def estimator(self) -> Any:
         """The final model. It takes the recipe's features, and gives ranks in `scheme`."""
-        return catalog.restore(self.recipe, self.learned)
+        return catalog.restore(catalog.build(self.recipe, self.scheme, self.samples.is_rig), self.learned)
 
     @cached_property
     def confusion(self) -> Integers:
@@ -113,25 +124,29 @@ class Run:
     @cached_property
     def scores(self) -> pd.DataFrame:
         """One row for the model and one for each baseline."""
-        return scores.score_table(self.held_out, self.scheme, Scheme(tuple(self.record.scheme)))
+        return scores.score_table(self.held_out, self.scheme, self.samples)
 
     def predictions(self) -> pd.DataFrame:
         """The held-out predictions, with where each sample lies."""
-        place = self.samples.origin.loc[self.held_out.index, ["cycle", "chainage"]]
+        place = self.samples.origin.loc[self.held_out.index, self.samples.place]
         answers = self.held_out.drop(columns=[f"prior_{name}" for name in self.scheme.names])
         return pd.concat([place, answers], axis=1).reset_index(drop=True)
 
     def summary(self) -> dict[str, Any]:
         """The run's results as plain values."""
         own = self.scores.loc[scores.MODEL]
+        unused = {"stack": {"grid_search"}, "forest": {"combination", "meta"}}.get(
+            self.model.family, {"grid_search", "combination", "meta"}
+        )
         result = {
             "run": self.id,
-            **self.recipe.model_dump(mode="json", exclude_none=True),
+            **self.recipe.model_dump(mode="json", exclude_none=True, exclude=unused),
             "optimistic": self.recipe.validation == "paper",
             "synthetic": self.record.synthetic,
             "scored": len(self.held_out),
             **{name: own[name] for name in scores.SCORES},
             "intervals": {name: [own[f"{name}_low"], own[f"{name}_high"]] for name in scores.SCORES},
+            "calibration_error": scores.calibration_error(scores.reliability(self.held_out, self.scheme)),
             "classes": self.record.classes,
             "confusion": self.confusion.tolist(),
             "baselines": self.scores.drop(scores.MODEL)[list(scores.SCORES)].to_dict("index"),
@@ -144,9 +159,9 @@ class Run:
     def changes_since(self, manifest: Manifest) -> list[str]:
         """What has changed in the project since this run was trained."""
         record = self.record
-        then, today = (s.changed(date_order="auto") for s in (record.settings, manifest.settings))
+        then, today = (s.model_dump(exclude=_NO_EFFECT) for s in (record.settings, manifest.settings))
         differs = {
-            "the imported files": record.inputs.keys() != _data_files(manifest).keys(),
+            "the imported files": record.mappings != _mappings(manifest),
             "the face log": record.label_revision != len(manifest.face_log),
             "the settings": then != today,
             "the excluded cycles": record.exclusions != fingerprint(manifest.exclusions),
@@ -168,12 +183,6 @@ def _load(store: Store, run_id: int, content: bytes) -> Run:
         raise RockdashError(f"run.json of run {run_id} is damaged. Restore it from a backup.") from None
 
 
-def _npz(arrays: dict[str, NDArray[Any]]) -> memoryview:
-    buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, **arrays)
-    return buffer.getbuffer()
-
-
 def save_run(store: Store, seen: Manifest, samples: Samples, plan: Plan, outcome: "Outcome", adopt: bool) -> Run:
     """Store a run that was trained on the project as `seen`. A project's first run is always adopted."""
     scored = samples.origin.loc[outcome.held_out.index, IDENTITY].assign(truth=outcome.held_out["class"])
@@ -186,8 +195,9 @@ def save_run(store: Store, seen: Manifest, samples: Samples, plan: Plan, outcome
         inputs=_data_files(seen),
         label_revision=len(seen.face_log),
         exclusions=fingerprint(seen.exclusions),
+        mappings=_mappings(seen),
         synthetic=seen.synthetic,
-        versions={name: version(name) for name in _LIBRARIES},
+        versions={name: version(name) for name in (*_LIBRARIES, _XGBOOST)},
         notes=plan.notes,
         test_set=fingerprint(
             plan.recipe.model_dump(include={"validation", "warmup", "step", "lag"}), scored.to_numpy().tolist()
@@ -199,8 +209,8 @@ def save_run(store: Store, seen: Manifest, samples: Samples, plan: Plan, outcome
         run = Run(store, max(manifest.runs, default=0) + 1, record)
         for name, table in tables.items():
             store.write_table(run._file(f"{name}.parquet"), table)
-        store.write(run._file("model.npz"), _npz(catalog.learned(outcome.estimator)))
-        store.write(run._file("findings.npz"), _npz(outcome.findings))
+        store.write(run._file("model.npz"), pack_arrays(catalog.learned(outcome.estimator)))
+        store.write(run._file("findings.npz"), pack_arrays(outcome.findings))
         store.write(run._file("run.json"), record.model_dump_json(indent=1).encode())
         manifest.runs.append(run.id)
         if adopt or manifest.run_in_use is None:

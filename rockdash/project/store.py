@@ -111,7 +111,7 @@ class Store:
         try:
             return (self.path / name).read_bytes()
         except OSError as error:
-            raise self._lost(name, error) from None
+            raise self.lost(name, error) from None
 
     def write(self, name: str, content: bytes | memoryview) -> None:
         write_atomically(self.path / name, content)
@@ -121,12 +121,12 @@ class Store:
             file = pyarrow.parquet.ParquetFile(pa.BufferReader(self.read(name)))
             return file.read(columns, use_threads=False, use_pandas_metadata=True).to_pandas(use_threads=False)
         except (pa.ArrowException, OSError) as error:
-            raise self._lost(name, error) from None
+            raise self.lost(name, error) from None
 
     def write_table(self, name: str, table: pd.DataFrame) -> None:
         self.write(name, parquet_bytes(table))
 
-    def _lost(self, name: str, error: Exception) -> RockdashError:
+    def lost(self, name: str, error: Exception) -> RockdashError:
         reason = getattr(error, "strerror", None) or "it is damaged"
         return RockdashError(
             f"{name} in the project {self.path.name} cannot be read ({reason}). Restore it from a backup."

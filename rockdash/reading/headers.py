@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from rockdash.channels import CHANNELS
 
+_DESIGN_CLASS = "designclass designrockclass 设计围岩等级 设计围岩级别 设计围岩类别 prognoseklasse"
 # Whole names only, best first. Set-points, single motors and hour counters share words with these
 # but never a whole name.
 _NAMES = {
@@ -31,9 +32,15 @@ _NAMES = {
     "总推进力 总推力 推力 推进力 vorschubkraft vortriebskraft",
     "advance_rate": "advancerate advancespeed penetrationrate 推进速度 掘进速度 vorschubgeschwindigkeit "
     "vortriebsgeschwindigkeit pr",
+    "vibration": "vibration acceleration acc accel 振动 加速度 振动加速度 schwingung beschleunigung",
+    **{
+        f"vibration_{axis}": f"vibration{axis} vib{axis} acceleration{axis} accel{axis} acc{axis} a{axis} "
+        f"{axis}vibration {axis}acceleration 振动{axis} 加速度{axis} {axis}向振动 {axis}向加速度 schwingung{axis}"
+        for axis in "xyz"
+    },
     "stable_seconds": "stableseconds stabletime",
     "class": "class rockclass mappedclass rockmassclass hc grade rockgrade 围岩等级 围岩级别 围岩类别 "
-    "围岩分类 gebirgsklasse felsklasse klasse",
+    "围岩分类 gebirgsklasse felsklasse klasse " + _DESIGN_CLASS,
 }
 _ALIASES = {channel: names.split() for channel, names in _NAMES.items()}
 _UNIT_SPELLINGS = {
@@ -42,6 +49,7 @@ _UNIT_SPELLINGS = {
     "kN·m": "千牛米",
     "kN": "千牛",
     "m/h": "m/hr",
+    "m/s²": "m/s^2 m/s/s",
     "t": "tf ton tonne",
     "m": "米 metre meter metres meters",
     "s": "sec secs seconds 秒",
@@ -82,6 +90,10 @@ def is_unit(text: str) -> bool:
     return any(unit_named(channel, text) for channel in CHANNELS)
 
 
+def names_design_class(header: str) -> bool:
+    return _letters(_fold(header)) in _DESIGN_CLASS.split()
+
+
 def same_header(first: str, second: str) -> bool:
     return _letters(_fold(first)) == _letters(_fold(second))
 
@@ -115,7 +127,9 @@ def recognise(header: str) -> dict[str, Heading]:
     name = _split(header)[0]
     cuts = [(name[: m.start()], name[m.end() :]) for m in re.finditer(r"[\s_/,]+|(?<=[一-鿿])", name)]
     # Bilingual headers ("运行时间-time") are known by their Chinese half, unless they number a part.
-    chinese = "" if re.search(r"\d|set|max|min|med|std", name) else re.sub(r"[^一-鿿]", "", name)
+    chinese = (
+        "" if re.search(r"\d|set|max|min|med|std|(?<![a-z])[xyz](?![a-z])", name) else re.sub(r"[^一-鿿]", "", name)
+    )
     found = {}
     for channel, aliases in _ALIASES.items():
         readings = [(name, None)]

@@ -6,27 +6,51 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Literal
 
+import numpy as np
 import pandas as pd
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
-from rockdash.channels import CHANNELS, MACHINE_CHANNELS, SECOND
+from rockdash.channels import CHANNELS, MACHINE_CHANNELS, SECOND, SIGNALS
 from rockdash.classes import hydropower_class
 from rockdash.errors import RockdashError
-from rockdash.reading.headers import Heading, recognise, same_header, stated_unit, unit_named
+from rockdash.reading.headers import Heading, names_design_class, recognise, same_header, stated_unit, unit_named
 from rockdash.reading.numbers import decimal_mark, parse_numbers
 from rockdash.reading.physics import misfits
 from rockdash.reading.sheets import Cells, Sheet
 from rockdash.reading.times import Times, parse_times
+from rockdash.settings import Options
 
-Kind = Literal["log", "cycles", "face_log"]
-KIND_LABELS: dict[Kind, str] = {"log": "Raw log", "cycles": "One row per cycle", "face_log": "Face log"}
+Kind = Literal["log", "cycles", "recording", "face_log", "design"]
+KIND_LABELS: dict[Kind, str] = {
+    "log": "Raw log",
+    "cycles": "One row per cycle",
+    "recording": "Rig recording",
+    "face_log": "Face log",
+    "design": "Design classes",
+}
 KIND_CHANNELS: dict[Kind, tuple[str, ...]] = {
     "log": ("time", "date", "chainage", *MACHINE_CHANNELS, "class"),
     "cycles": ("chainage", "from", "to", *MACHINE_CHANNELS, "class", "time", "date", "stable_seconds"),
+    "recording": ("time", *SIGNALS, "rpm", "advance_rate", "penetration", "class"),
     "face_log": ("from", "to", "class"),
+    "design": ("from", "to", "class"),
 }
+INTERVAL_KINDS = ("face_log", "design")
+_SLOWEST_RECORDING = SECOND / 20
 _SLOWEST_LOG = 300 * SECOND  # rows further apart than this, with no standstill among them, are cycles
 _FOOTER = r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|mean|average|mittelwert|合计|总计|平均值?)\s*:?\s*"
+
+
+class Conditions(Options):
+    """What is known about a recording as a whole."""
+
+    rock_class: str | None = None
+    sample_rate: float | None = Field(default=None, gt=0, le=1e6)  # Hz
+    rpm: float | None = Field(default=None, gt=0)
+    advance_rate: float | None = Field(default=None, gt=0)  # mm/min
+
+    def over(self, other: "Conditions") -> "Conditions":
+        return other.changed(**self.model_dump(exclude_none=True))
 
 
 class Layout(BaseModel):
@@ -37,12 +61,14 @@ class Layout(BaseModel):
     kind: Kind | None = None
     columns: dict[str, str] = {}
     units: dict[str, str] = {}
+    conditions: Conditions = Conditions()  # of a recording; never remembered
     header: str = ""  # for remembered choices, a digest of the header that they were made for
 
     def over(self, other: "Layout") -> "Layout":
         """These choices, with `other` filling what they leave open."""
         units = {c: unit for c, unit in other.units.items() if self.columns.get(c) in (None, other.columns.get(c))}
-        return Layout(kind=self.kind or other.kind, columns=other.columns | self.columns, units=units | self.units)
+        filled = {"kind": self.kind or other.kind, "columns": other.columns | self.columns, "units": units | self.units}
+        return self.model_copy(update=filled)
 
 
 @dataclass
@@ -123,14 +149,26 @@ def propose(sheet: Sheet, chosen: Layout, remembered: Sequence[Layout] = (), dat
     draft.columns = {channel: next(iter(found)) for channel, found in options.items()}
     draft.columns |= _best_machine_columns(draft, options, given)
     if len(options.get("class", ())) > 1:
-        draft.columns["class"] = max(options["class"], key=lambda column: _as_logged(draft.cells.text[column]))
+        draft.columns["class"] = max(
+            options["class"],
+            key=lambda column: (
+                names_design_class(column) == (given.kind == "design"),
+                _as_logged(draft.cells.text[column]),
+            ),
+        )
     if "date" in draft.columns and "time" not in draft.columns and "time" not in given.columns:
         draft.columns["time"] = draft.columns.pop("date")
     headings = {c: options.get(c, {}).get(column) or _heading(c, column) for c, column in draft.columns.items()}
     draft.units = {c: heading.unit for c, heading in headings.items() if heading.unit} | given.units
     says_mean = any(headings[channel].says_mean for channel in MACHINE_CHANNELS if channel in headings)
-    draft.kind = given.kind or _kind(draft, says_mean)
+    draft.kind = given.kind or ("recording" if given.conditions != Conditions() else _kind(draft, says_mean))
     draft.columns = {c: draft.columns[c] for c in KIND_CHANNELS[draft.kind] if c in draft.columns}
+    if (
+        draft.kind not in INTERVAL_KINDS
+        and "class" not in given.columns
+        and names_design_class(draft.columns.get("class", ""))
+    ):
+        del draft.columns["class"]  # a forecast is never a label
     draft.units = {channel: unit for channel, unit in draft.units.items() if channel in draft.columns}
     return draft
 
@@ -168,6 +206,10 @@ def _named_columns(header: list[str]) -> dict[str, dict[str, Heading]]:
     return named
 
 
+def names_tunnel_data(sheet: Sheet) -> bool:
+    return bool(_named_columns(sheet.header).keys() & {"chainage", "from"})
+
+
 def _is_face_log(channels: Mapping[str, object]) -> bool:
     return {"from", "to"} <= channels.keys() and not channels.keys() & set(MACHINE_CHANNELS)
 
@@ -190,7 +232,7 @@ def _checked(sheet: Sheet, chosen: Layout) -> Layout:
             known = ", ".join(CHANNELS[channel].units) or "none"
             raise RockdashError(f'"{text}" is not a unit of {channel}. Choose from: {known}.')
         units[channel] = unit
-    return Layout(kind=chosen.kind, columns=columns, units=units)
+    return chosen.model_copy(update={"columns": columns, "units": units})
 
 
 def listing(sheet: Sheet) -> str:
@@ -248,7 +290,10 @@ def _as_logged(text: pd.Series) -> tuple[bool, bool]:
 
 def _kind(draft: Draft, says_mean: bool) -> Kind:
     if _is_face_log(draft.columns):
-        return "face_log"
+        return "design" if names_design_class(draft.columns.get("class", "")) else "face_log"
+    vibrates = any(channel.startswith("vibration") for channel in draft.columns)
+    if vibrates and not says_mean and not draft.columns.keys() & {"time", "chainage"}:
+        return "recording"
     if says_mean or "time" not in draft.columns or "stable_seconds" in draft.columns:
         return "cycles"
     times = draft.times()
@@ -258,6 +303,8 @@ def _kind(draft: Draft, says_mean: bool) -> Kind:
     steps = known.diff().dropna()
     if not times.clock and max((steps >= 0).mean(), (steps <= 0).mean()) < 0.9:
         return "cycles"
+    if np.ptp(known) < _SLOWEST_RECORDING * len(steps) and (vibrates or "chainage" not in draft.columns):
+        return "recording"
     motion = [draft.values(name) for name in ("penetration", "advance_rate") if name in draft.columns]
     stands_still = any((values == 0).any() for values in motion)
     distinct = known.drop_duplicates().sort_values().diff()

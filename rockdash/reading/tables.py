@@ -10,7 +10,7 @@ from rockdash.channels import CHANNELS, FIVE_CHANNELS, MACHINE_CHANNELS
 from rockdash.classes import likely_scheme
 from rockdash.errors import RockdashError
 from rockdash.reading.headers import stated_unit
-from rockdash.reading.layout import Draft, listing
+from rockdash.reading.layout import INTERVAL_KINDS, Draft, listing
 from rockdash.reading.numbers import is_blank, parse_chainage
 from rockdash.reading.physics import complete_channels, drop_impossible, misfits
 from rockdash.reading.timeline import order_rows
@@ -32,18 +32,23 @@ class Reading:
 
 def read_table(draft: Draft, classes: Sequence[str] = ()) -> Reading:
     """The clean table of a mapped file, or an error that names the place and the remedy."""
+    reader = {"log": _read_log, "cycles": _read_cycles}.get(draft.kind, _read_intervals)
+    return reader(draft, classes, opening_notes(draft))
+
+
+def opening_notes(draft: Draft) -> list[str]:
+    """What there is to say about a file's rows, whatever its kind."""
     if draft.cells.text.empty:
         raise RockdashError(f"{draft.sheet.name} has no rows that fit its column names. Export it again.")
     notes = list(draft.sheet.notes)
     for reason, rows in draft.cells.left_out.items():
-        if reason != "cut off" and (draft.kind == "face_log" or len(rows) > 0.05 * len(draft.cells.text)):
+        if reason != "cut off" and (draft.kind in INTERVAL_KINDS or len(rows) > 0.05 * len(draft.cells.text)):
             raise RockdashError(
                 f"{draft.sheet.name}, row {rows[0]} has {reason}. A separator inside a value does this, such "
                 "as a decimal comma. Correct the row, or save the file as XLSX."
             )
         notes.append(_left_out(rows, reason))
-    reader = {"log": _read_log, "cycles": _read_cycles, "face_log": _read_face_log}[draft.kind]
-    return reader(draft, classes, notes)
+    return notes
 
 
 def _left_out(rows: Sequence[int], reason: str) -> str:
@@ -52,7 +57,7 @@ def _left_out(rows: Sequence[int], reason: str) -> str:
     return f"{len(rows):,} rows were left out, from row {rows[0]}: {reason}."
 
 
-def _missing(draft: Draft, what: str, channel: str) -> str:
+def missing_column(draft: Draft, what: str, channel: str) -> str:
     return (
         f"{draft.sheet.name}: no column was recognised as {what}. Choose it under Data (or pass "
         f"--column {channel}=NAME). The columns are: {listing(draft.sheet)}."
@@ -61,11 +66,11 @@ def _missing(draft: Draft, what: str, channel: str) -> str:
 
 def _read_log(draft: Draft, classes: Sequence[str], notes: list[str]) -> Reading:
     if "time" not in draft.columns:
-        raise RockdashError(_missing(draft, "the time", "time"))
+        raise RockdashError(missing_column(draft, "the time", "time"))
     if len(absent := [c for c in ("rpm", "penetration", "advance_rate") if c not in draft.columns]) > 1:
-        raise RockdashError(_missing(draft, f"{absent[0]}, which finding cycles needs", absent[0]))
+        raise RockdashError(missing_column(draft, f"{absent[0]}, which finding cycles needs", absent[0]))
     times = draft.times()
-    _check_readable(draft, "time", times.values, "a time such as 2024-03-01 15:39:47", tolerated=0.05)
+    check_readable(draft, "time", times.values, "a time such as 2024-03-01 15:39:47", tolerated=0.05)
     table = _machine_table(draft, notes).assign(time=times.values)
     if "chainage" in draft.columns:
         table["chainage"] = _chainage(draft, "chainage", tolerated=0.5)
@@ -84,7 +89,7 @@ def _read_log(draft: Draft, classes: Sequence[str], notes: list[str]) -> Reading
 
 def _read_cycles(draft: Draft, classes: Sequence[str], notes: list[str]) -> Reading:
     if not draft.columns.keys() & set(MACHINE_CHANNELS):
-        raise RockdashError(_missing(draft, "thrust, torque, rpm, power or penetration", "thrust"))
+        raise RockdashError(missing_column(draft, "thrust, torque, rpm, power or penetration", "thrust"))
     table = _machine_table(draft, notes)
     if {"from", "to"} <= draft.columns.keys():
         table["chainage_start"], table["chainage_end"] = _chainage(draft, "from"), _chainage(draft, "to")
@@ -94,7 +99,7 @@ def _read_cycles(draft: Draft, classes: Sequence[str], notes: list[str]) -> Read
     if "class" in draft.columns:
         table["class"] = _class_text(draft, classes)
     if not {"chainage", "class"} & set(table):
-        raise RockdashError(_missing(draft, "the chainage, the rock class or a rising time", "chainage"))
+        raise RockdashError(missing_column(draft, "the chainage, the rock class or a rising time", "chainage"))
     if "stable_seconds" in draft.columns:
         table["stable_seconds"] = draft.values("stable_seconds")
     if "time" in draft.columns and draft.times().clock:
@@ -102,17 +107,17 @@ def _read_cycles(draft: Draft, classes: Sequence[str], notes: list[str]) -> Read
     table = table.dropna(how="all")
     if (idle := (table["penetration"] == 0).mean()) > 0.2 and "time" not in draft.columns:
         raise RockdashError(
-            _missing(draft, f"the time, yet it looks like a raw log ({idle:.0%} of rows stand still)", "time")
+            missing_column(draft, f"the time, yet it looks like a raw log ({idle:.0%} of rows stand still)", "time")
         )
     return Reading(table, notes, "time" in table)
 
 
-def _read_face_log(draft: Draft, classes: Sequence[str], notes: list[str]) -> Reading:
+def _read_intervals(draft: Draft, classes: Sequence[str], notes: list[str]) -> Reading:
     for channel in ("from", "to"):
         if channel not in draft.columns:
-            raise RockdashError(_missing(draft, f'the "{channel}" chainage', channel))
+            raise RockdashError(missing_column(draft, f'the "{channel}" chainage', channel))
     if "class" not in draft.columns:
-        raise NotTunnellingData(_missing(draft, "the rock class", "class"))
+        raise NotTunnellingData(missing_column(draft, "the rock class", "class"))
     table = pd.DataFrame(
         {"from": _chainage(draft, "from"), "to": _chainage(draft, "to"), "class": _class_text(draft, classes)}
     )
@@ -129,7 +134,7 @@ def _read_face_log(draft: Draft, classes: Sequence[str], notes: list[str]) -> Re
     return Reading(table[~points], notes)
 
 
-def _check_readable(draft: Draft, channel: str, values: pd.Series, expected: str, tolerated: float) -> None:
+def check_readable(draft: Draft, channel: str, values: pd.Series, expected: str, tolerated: float) -> None:
     """Refuse a column with more than the tolerated share of cells that are neither blank nor readable."""
     text = draft.text(channel)[values.isna()]
     if text.empty:
@@ -145,9 +150,9 @@ def _check_readable(draft: Draft, channel: str, values: pd.Series, expected: str
 
 def _chainage(draft: Draft, channel: str, tolerated: float = 0) -> pd.Series:
     metres = parse_chainage(draft.text(channel), draft.decimal, draft.scale(channel))
-    _check_readable(draft, channel, metres, "a chainage such as 12345.6 or K12+345.6", tolerated)
+    check_readable(draft, channel, metres, "a chainage such as 12345.6 or K12+345.6", tolerated)
     # Guidance systems write zero while they are off; a true zero has neighbours close to it.
-    if draft.kind != "face_log" and not metres[metres != 0].abs().min() < 20:
+    if draft.kind not in INTERVAL_KINDS and not metres[metres != 0].abs().min() < 20:
         return metres.mask(metres == 0)
     return metres
 
@@ -168,17 +173,21 @@ def _class_text(draft: Draft, classes: Sequence[str]) -> pd.Series:
     return text
 
 
+def check_stated_unit(draft: Draft, channel: str) -> None:
+    foreign = stated_unit(channel, draft.columns[channel]).foreign_unit
+    if foreign and channel not in draft.units:
+        raise draft.problem(
+            channel,
+            f'"{foreign}" is not a unit of {channel} ({", ".join(CHANNELS[channel].units)}). Choose its unit, '
+            f"another column or none under Data (or pass --unit {channel}=UNIT).",
+        )
+
+
 def _machine_table(draft: Draft, notes: list[str]) -> pd.DataFrame:
     values = {channel: draft.values(channel) for channel in MACHINE_CHANNELS if channel in draft.columns}
     for channel, column in values.items():
-        _check_readable(draft, channel, column, "a number", tolerated=0.2)
-        foreign = stated_unit(channel, draft.columns[channel]).foreign_unit
-        if foreign and channel not in draft.units:
-            raise draft.problem(
-                channel,
-                f'"{foreign}" is not a unit of {channel} ({", ".join(CHANNELS[channel].units)}). Choose its '
-                f"unit, another column or none under Data (or pass --unit {channel}=UNIT).",
-            )
+        check_readable(draft, channel, column, "a number", tolerated=0.2)
+        check_stated_unit(draft, channel)
     _check_physics(draft, values, notes)
     table = drop_impossible(pd.DataFrame(values))
     for channel, count in table.isna().sum().items():

@@ -6,21 +6,29 @@ import pandas as pd
 _REACH = 5.0  # m; a cycle speaks for the ground halfway to its neighbours, but no further than this
 
 
-def footprints(chainage: pd.Series) -> pd.DataFrame:
+def footprints(chainage: pd.Series, reach: float = _REACH) -> pd.DataFrame:
     """The stretch (`from` < `to`, m) that each placed cycle stands for, in order of chainage."""
     place = chainage.dropna().sort_values(kind="stable")
-    half = np.minimum(np.diff(place) / 2, _REACH)
+    half = np.minimum(np.diff(place) / 2, max(reach, _REACH))
     usual = np.median(half) if len(half) else 0.5
     ends = {"from": place - np.append(usual, half)[: len(place)], "to": place + np.append(half, usual)[: len(place)]}
     return pd.DataFrame(ends)
 
 
-def sections(chainage: pd.Series, classes: pd.Series) -> pd.DataFrame:
+def sections(chainage: pd.Series, classes: pd.Series, reach: float = _REACH) -> pd.DataFrame:
     """Runs of touching cycles with one class: `from`, `to`, `class` and the number of `cycles`."""
-    cycles = footprints(chainage)
+    cycles = footprints(chainage, reach)
     cycles["class"] = classes
     breaks = (cycles["class"] != cycles["class"].shift()) | (cycles["from"] > cycles["to"].shift() + 1e-6)
     joined = cycles.assign(cycles=1).groupby(breaks.cumsum())
     return (
         joined.agg({"from": "first", "to": "last", "class": "first", "cycles": "sum"}).dropna().reset_index(drop=True)
     )
+
+
+def warning_sections(chainage: pd.Series, warned: pd.Series) -> pd.DataFrame:
+    """Warned cycles joined across up to five metres of other ground: `from`, `to` and `cycles`."""
+    cycles = footprints(chainage)
+    cycles = cycles[warned[cycles.index]].assign(cycles=1)
+    joined = cycles.groupby((cycles["from"] > cycles["to"].shift() + _REACH).cumsum())
+    return joined.agg({"from": "first", "to": "last", "cycles": "sum"}).reset_index(drop=True)

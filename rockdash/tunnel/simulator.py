@@ -42,6 +42,12 @@ class Ground:
         mapped = self.intervals[self.intervals["from"] < up_to]
         return mapped.assign(to=mapped["to"].clip(upper=round(up_to, 1)))
 
+    def design(self, up_to: float) -> pd.DataFrame:
+        """What boreholes 100 m apart would have led a designer to expect."""
+        starts = np.arange(START_CHAINAGE, up_to, 100)
+        found = self.intervals["class"].iloc[np.searchsorted(self.intervals["from"], starts + 50) - 1]
+        return pd.DataFrame({"from": starts, "to": starts + 100, "design class": found.to_numpy()})
+
 
 def simulate_ground(seed: int, metres: float) -> Ground:
     """An opening that meets every class, with a fault zone in it, and then random ground."""

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from rockdash.channels import FIVE_CHANNELS, SECOND
+from rockdash.descriptors import nine_statistics
 from rockdash.samples import Floats, Integers
 from rockdash.settings import StageRule
 from rockdash.tunnel.boring import Boring, pack, span_rows, span_sums
@@ -91,13 +93,21 @@ def stable_means(boring: Boring, stages: Stages) -> pd.DataFrame:
     return pd.DataFrame(means)
 
 
+def _load_statistics(boring: Boring, stages: Stages) -> list[pd.DataFrame]:
+    rows = span_rows(stages.starts, stages.stops)
+    spans = list(pairwise(np.searchsorted(rows, boring.offsets)))
+    loads = {name: boring.rows[name][rows] for name in ("thrust", "torque")}
+    return [nine_statistics(name, (values[first:last] for first, last in spans)) for name, values in loads.items()]
+
+
 def measure_cycles(pieces: Iterable[Piece], rule: StageRule) -> pd.DataFrame:
-    """One row per cycle: where and when it was, what was kept of it, and its stable means."""
+    """One row per cycle: where and when it was, what was kept of it, and its statistics over the stable rows."""
     parts = []
     for piece in pieces:
         boring = pack(piece)
         stages = find_stages(boring, rule)
-        parts.append(pd.concat([boring.cycles, kept(boring, stages), stable_means(boring, stages)], axis=1))
+        measures = kept(boring, stages), stable_means(boring, stages), *_load_statistics(boring, stages)
+        parts.append(pd.concat([boring.cycles, *measures], axis=1))
     cycles = pd.concat(parts, ignore_index=True)
     middle = ((cycles["chainage_start"] + cycles["chainage_end"]) / 2).to_numpy()
     return cycles.assign(chainage=reckon_chainage(middle, cycles["bored"].to_numpy()))

@@ -1,5 +1,7 @@
 // Draws a figure with Plotly.react, so that a redraw keeps the zoom, and reports zooms and clicks.
 
+const DOUBLE_CLICK = 350; // ms
+
 function loadPlotly() {
   window.rockdashPlotly ??= new Promise((resolve, reject) => {
     const script = document.createElement("script");
@@ -27,9 +29,22 @@ function listen(Plotly, plot) {
       report("zoom", { range: [...plot.layout.xaxis.range] });
     }
   });
-  plot.on("plotly_doubleclick", () => plot.component.data.zooms && report("zoom", { range: null }));
-  plot.on("plotly_click", ({ points: [point] }) => {
-    if (plot.component.data.clicks) report("click", { x: point.x, y: point.y });
+  // Plotly reports clicks on points only, so the place is worked out from the pointer.
+  plot.addEventListener("pointerdown", (event) => (plot.pressedAt = event.clientX));
+  plot.addEventListener("click", (event) => {
+    clearTimeout(plot.clickTimer);
+    const area = event.target.closest(".nsewdrag")?.getBoundingClientRect();
+    if (!area || Math.abs(event.clientX - plot.pressedAt) > 4) return;
+    const along = ({ range: [from, to] }, share) => from + share * (to - from);
+    const place = {
+      x: along(plot.layout.xaxis, (event.clientX - area.left) / area.width),
+      y: along(plot.layout.yaxis, (area.bottom - event.clientY) / area.height),
+    };
+    const { zooms, clicks } = plot.component.data;
+    const double = event.timeStamp - plot.clickedAt < DOUBLE_CLICK;
+    plot.clickedAt = event.timeStamp;
+    if (double && zooms) report("zoom", { range: null });
+    else if (clicks) plot.clickTimer = setTimeout(() => report("click", place), zooms ? DOUBLE_CLICK : 0);
   });
   plot.observer = new ResizeObserver(() => {
     if (plot.clientWidth && plot.clientWidth !== plot.drawnWidth) {

@@ -16,7 +16,7 @@ PLACE: Columns = {"cycle": "Cycle", "chainage": ("Chainage (m)", "%,.1f"), "clas
 _STABLE: Columns = {"stable_seconds": ("Stable time (s)", "%,.0f")}
 
 
-def jump_list(cycles: pd.DataFrame, columns: Columns, name: str, leave_page: bool = False) -> None:
+def jump_list(cycles: pd.DataFrame, columns: Columns, name: str, leave_page: bool = False, height: int = 320) -> None:
     """A table in which a click on a row opens that cycle under Stages."""
     key = f"{name} {st.session_state.get('stage_jumps', 0)}"  # a new key clears the selection
     event = widgets.table(
@@ -26,7 +26,7 @@ def jump_list(cycles: pd.DataFrame, columns: Columns, name: str, leave_page: boo
         key=key,
         on_select="rerun",
         selection_mode="single-cell",
-        height=min(38 + 35 * len(cycles), 320),
+        height=min(38 + 35 * len(cycles), height),
     )
     if event.selection.cells:
         go_to_cycle(int(cycles["cycle"].iloc[event.selection.cells[0][0]]))
@@ -69,13 +69,22 @@ def changes(review: Review) -> None:
     jump_list(review.changed, PLACE | {"saved_seconds": ("Saved settings (s)", "%,.0f")} | _STABLE, "changed-cycles")
 
 
-def all_cycles(samples: Samples, jump: bool) -> None:
+def all_cycles(samples: Samples) -> None:
     columns = PLACE | _STABLE | {name: (describe(name).title, "%,.1f") for name in FIVE_CHANNELS}
     columns |= {"logged_class": "As logged", "straddles": "Crosses a boundary", "excluded": "Excluded because"}
-    if jump:
-        jump_list(samples.table(), columns, "cycles")
-    else:
-        widgets.table(samples.table(), columns, "cycles")
+    jump_list(samples.table(), columns, "cycles")
+
+
+def without_traces(project: Project, samples: Samples) -> None:
+    """One cycle's means with a form to exclude it, above all cycles."""
+    if wanted := st.session_state.pop("stage_cycle_wanted", None):
+        st.session_state["table_cycle"] = wanted
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        row = st.number_input("Cycle", 1, len(samples), key="table_cycle", width=150) - 1
+        for name, value in samples.table().loc[row, ["chainage", *FIVE_CHANNELS]].dropna().items():
+            st.metric(describe(name).title, f"{value:,.{int(value < 100 or name == 'chainage')}f}", width="content")
+    exclusion(project, samples.origin.loc[row])
+    all_cycles(samples)
 
 
 def exclusion(project: Project, cycle: pd.Series) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from rockdash.classes import scheme_for
-from rockdash.plots.profile import class_profile
+from rockdash.plots.profile import mapped_strip
 from rockdash.project.api import Project
 from rockdash.tunnel import face_log
 from rockdash.ui import widgets
@@ -16,7 +16,7 @@ def show(project: Project) -> None:
         st.info("There is no face log yet. Under Add files, add a table with from, to and class.")
         return
     scheme = scheme_for(project.manifest.logged_classes, project.settings.classes)
-    chart(class_profile({"Mapped": face_log.resolve(intervals, scheme)}, scheme, "Chainage (m)"), "face-log")
+    chart(mapped_strip(face_log.resolve(intervals, scheme), scheme), "face-log")
     shown = intervals.assign(read_as=intervals["class"].map(scheme.name_of))
     columns: widgets.Columns = {
         "from": ("From (m)", "%,.1f"),

@@ -27,3 +27,37 @@ VALIDATIONS = {
         "the score is optimistic.",
     ),
 }
+RIG_VALIDATIONS = {
+    "blocks": ("Whole tests held out", "Each recording is predicted by a model that has never seen any part of it."),
+    "paper": (
+        "As in the paper (optimistic)",
+        "A random fifth of the windows is held out. Their overlapping neighbours train, so the score is optimistic.",
+    ),
+}
+WINDOW_LEAK = (
+    "Windows of one test overlap, and share that test's offsets. Split at random, a model can score well by "
+    "recognising the test, even if the rock leaves no trace in the signals. Only whole held-out tests show what it "
+    "would do with new rock."
+)
+PER_CLASS = (
+    "Precision: of the predictions of a class, the share that were right. Recall: of a mapped class, the share that "
+    "was found. F1 joins the two."
+)
+SLAF = (
+    "SLAF (spectrogram-based local amplification feature) is the vibration's mean energy in each triangular filter. "
+    "The filters lie closer together where rocks differ most."
+)
+INDICES = (
+    "FPI (field penetration index) and TPI (torque penetration index) are thrust and torque per cutter and per mm "
+    "of penetration: both are high in strong, intact rock. Specific energy is the work per volume of rock. Torque "
+    "ratio is the torque over what regular cutting would take."
+)
+WARNINGS = (
+    "A cycle is flagged when torque × rpm ÷ penetration falls below 40% of what has been usual behind it, or when "
+    "it is too slow to have a stable stage. This needs no face log and no model. It shows where to look; it also "
+    "misses some weak ground."
+)
+
+
+def never_seen(classes: list[str]) -> str:
+    return f"The model has never been trained on class {' or '.join(classes)}, so it will not recognise such ground."

@@ -56,7 +56,9 @@ def imported_files(project: Project) -> None:
 
 
 def _remap(project: Project, entry: Import) -> None:
-    intake.queue()[imports.source_of(project.store, entry)] = entry.layout
+    intake.queue()[imports.source_of(project.store, entry)] = entry.layout.model_copy(
+        update={"conditions": entry.conditions}
+    )
     st.session_state.update(data_tab="Add files", receipts=[])
 
 
@@ -79,8 +81,8 @@ def settings_form(project: Project) -> None:
         "day-first": "Day first (24/10/2023)",
         "month-first": "Month first (10/24/2023)",
     }
-    with st.form(f"settings {seen}", border=False, width=620):
-        values = {
+    with st.form(f"settings {seen}", border=False, width=760):
+        values: dict[str, object] = {
             "classes": st.text_input(
                 "Classes, from the best rock to the worst",
                 ", ".join(seen.classes),
@@ -94,6 +96,21 @@ def settings_form(project: Project) -> None:
                 "Dates such as 03/04/2024", list(orders), list(orders).index(seen.date_order), orders.__getitem__
             ),
         }
+        with st.container(horizontal=True):
+            values["cutters"] = st.number_input(
+                "Number of cutters", 1, 500, seen.cutters, help="For FPI and TPI per cutter."
+            )
+            if not project.manifest.is_rig:
+                values["diameter"] = st.number_input("Cutterhead diameter (m)", 0.5, 25.0, seen.diameter, format="%g")
+                values["cutter_diameter"] = st.number_input(
+                    "Cutter diameter (mm)",
+                    50.0,
+                    700.0,
+                    seen.cutter_diameter,
+                    format="%g",
+                    help="A 19-inch cutter has 482.6 mm.",
+                )
+                values["idle_torque"] = st.number_input("Idle torque (kN·m)", 0.0, None, seen.idle_torque, format="%g")
         saved = st.form_submit_button("Save settings", type="primary")
     if saved:
         wanted = seen.changed(**values)

@@ -45,7 +45,7 @@ def pick_files(project: Project) -> None:
         _enqueue(uploads.waiting(project.store))
     key = f"uploader {st.session_state.get('uploads_taken', 0)}"
     st.file_uploader(
-        "Raw logs, tables with one row per cycle, and face logs, as many as you like",
+        "Raw logs, tables with one row per cycle, face logs or rig recordings, as many as you like",
         type=list(SUFFIXES),
         accept_multiple_files=True,
         key=key,
@@ -84,9 +84,11 @@ def preview_and_import(project: Project) -> None:
 
 
 def _import(project: Project) -> None:
+    rates = [chosen.conditions for chosen in queue().values() if chosen.conditions.sample_rate]
+    for_all = Layout(conditions=rates[0]) if rates else Layout()
     # Files with choices go first, so that those choices are remembered for the others.
     batches = [([source], chosen) for source, chosen in queue().items() if chosen != Layout()]
-    batches.append(([source for source, chosen in queue().items() if chosen == Layout()], Layout()))
+    batches.append(([source for source, chosen in queue().items() if chosen == Layout()], for_all))
     results: dict[Source, Receipt] = {}
     with widgets.progress_bar() as progress:
         for sources, chosen in batches:

@@ -10,12 +10,11 @@ from rockdash.channels import CHANNELS
 from rockdash.errors import RockdashError
 from rockdash.escaping import markdown
 from rockdash.project.api import Project
-from rockdash.project.imports import draft_of
+from rockdash.project.imports import draft_of, read_draft
 from rockdash.project.manifest import Manifest
 from rockdash.reading.layout import KIND_CHANNELS, KIND_LABELS, Layout
 from rockdash.reading.sheets import open_sheet
 from rockdash.reading.sources import Source
-from rockdash.reading.tables import read_table
 from rockdash.ui import widgets
 
 _PREVIEW_ROWS = 200
@@ -41,7 +40,7 @@ def _try(source: Source, changed: float, chosen: str, project_state: str) -> _Tr
         raw = sheet.preview()
         draft = draft_of(manifest, sheet, Layout.model_validate_json(chosen))
         layout = draft.layout
-        reading = read_table(draft, manifest.settings.classes)
+        reading = read_draft(manifest, draft)[0]
     except RockdashError as error:
         return _Trial(raw, layout, problem=str(error))
     table = reading.table.drop(columns=reading.table.columns.difference(list(CHANNELS)))
@@ -55,7 +54,7 @@ def _try(source: Source, changed: float, chosen: str, project_state: str) -> _Tr
 
 def editor(project: Project, source: Source, chosen: Layout) -> Layout:
     """Show how a file will be read, and return the user's choices for it."""
-    state = project.manifest.model_dump_json(include={"settings", "layouts"})
+    state = project.manifest.model_dump_json(include={"settings": True, "layouts": True, "imports": {0}})
     changed = source.path.stat().st_mtime if source.path.exists() else 0
     with st.spinner("Reading the file…"):
         trial = _try(source, changed, chosen.model_dump_json(), state)
@@ -123,4 +122,13 @@ def _controls(key: str, layout: Layout, header: list[str], chosen: Layout) -> La
                     if stated != unit:
                         units = {name: value for name, value in (units | {channel: stated}).items() if value}
     st.caption("A unit with a question mark is assumed. Your choices are remembered for the next files like this one.")
-    return Layout(kind=kind if kind != (layout.kind or "log") else chosen.kind, columns=columns, units=units)
+    conditions = chosen.conditions
+    if kind == "recording" and "time" not in layout.columns:
+        rate = st.number_input(
+            "Sampling rate (Hz), of all waiting files", 0.1, 1e6, conditions.sample_rate, format="%g", width=300
+        )
+        conditions = conditions.changed(sample_rate=rate)
+    elif conditions.sample_rate:
+        conditions = conditions.changed(sample_rate=None)
+    changed_kind = kind if kind != (layout.kind or "log") else chosen.kind
+    return Layout(kind=changed_kind, columns=columns, units=units, conditions=conditions)

@@ -32,7 +32,7 @@ def project(title: str, question: str) -> Project:
 
 
 def samples(opened: Project) -> Samples:
-    if not opened.manifest.has_data:
+    if not opened.manifest.data_files:
         stop_and_point("This project has no tunnelling data yet.", "data", "Add files under Data")
     try:
         with st.spinner("Finding the cycles…", show_time=True):

@@ -18,7 +18,8 @@ _SHORT = {scores.LAST_MAPPED: "Last mapped", scores.MAJORITY: "Most common", sco
 def headline(run: Run) -> None:
     """The verdict in words, and the three scores with their intervals and baselines."""
     if run.recipe.validation == "paper":
-        st.warning(f"**Optimistic.** {glossary.VALIDATIONS['paper'][1]}", icon=":material/warning:")
+        texts = glossary.RIG_VALIDATIONS if run.samples.is_rig else glossary.VALIDATIONS
+        st.warning(f"**Optimistic.** {texts['paper'][1]}", icon=":material/warning:")
     good, sentence = scores.verdict(run.scores)
     (st.success if good else st.warning)(markdown(sentence))
     own, baselines = run.scores.loc[scores.MODEL], run.scores.drop(scores.MODEL)
@@ -30,27 +31,15 @@ def headline(run: Run) -> None:
         column.caption(f"95% interval {own[f'{score}_low']:.1%} to {own[f'{score}_high']:.1%}  \n{rivals}")
 
 
-def comparable(project: Project, run: Run) -> list[Run]:
-    """The runs that were scored on the same held-out samples as this one."""
-    return [other for other in project.runs() if other.record.test_set == run.record.test_set]
-
-
-def leaderboard(runs: list[Run]) -> pd.DataFrame:
-    """The scores of runs that share their held-out samples, with the baselines, best first."""
-    models = pd.DataFrame({run.title: run.scores.loc[scores.MODEL] for run in runs}).T.assign(is_model=True)
-    baselines = runs[-1].scores.drop(scores.MODEL).rename(index=scores.BASELINES).assign(is_model=False)
-    return pd.concat([models, baselines]).sort_values("accuracy", ascending=False, kind="stable")
-
-
 def score_table(board: pd.DataFrame, name: str) -> None:
-    spans = [
-        f"{low:.1%} to {high:.1%}" for low, high in zip(board["accuracy_low"], board["accuracy_high"], strict=True)
-    ]
+    """A table from `ranking`."""
+    spans = [f"{low:.0%} to {high:.0%}" for low, high in board[["accuracy_low", "accuracy_high"]].to_numpy()]
     columns: widgets.Columns = {"name": "Model or baseline", "accuracy": ("Accuracy", PERCENT), "span": "95% interval"}
-    columns |= {score: (TITLES[score], PERCENT) for score in ("balanced_accuracy", "unsafe_share")}
-    widgets.table(
-        board.assign(name=board.index, span=spans), columns | {"mean_precision": ("Mean precision", PERCENT)}, name
-    )
+    columns |= {"balanced_accuracy": ("Balanced", PERCENT), "unsafe_share": ("Unsafe", PERCENT)}
+    if board["unsafe_metres"].notna().any():
+        columns["unsafe_metres"] = ("Unsafe (m)", "%,.0f")
+    columns |= {column: column for column in board if column.startswith("Recall of")}
+    widgets.table(board.assign(name=board.index, span=spans), columns, name)
 
 
 def history(project: Project) -> None:

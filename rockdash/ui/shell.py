@@ -22,6 +22,7 @@ PAGES = {
     "overview": ("Overview", "landscape"),
     "data": ("Data", "upload_file"),
     "stages": ("Stages", "monitoring"),
+    "signals": ("Signals", "graphic_eq"),
     "train": ("Train", "model_training"),
     "model": ("Model", "insights"),
     "evaluate": ("Evaluate", "fact_check"),

@@ -8,7 +8,7 @@ from rockdash.errors import RockdashError
 from rockdash.escaping import markdown
 from rockdash.project import library
 from rockdash.project.api import Project
-from rockdash.ui import session
+from rockdash.ui import background, session
 from rockdash.ui.gate import is_local
 from rockdash.ui.widgets import progress_bar
 
@@ -33,14 +33,15 @@ def show() -> None:
     project = Project(path)
     with st.sidebar:
         _steps(project)
+        background.in_sidebar(project)
 
 
 def _steps(project: Project) -> None:
     manifest = project.manifest
-    files = sum(entry.kind != "face_log" for entry in manifest.imports)
+    files = len(manifest.data_files)
     steps = {
         f"{files:,} data file{'s' * (files != 1)}" if files else "Add data": bool(files),
-        "Classes mapped" if manifest.logged_classes else "Add a face log": bool(manifest.logged_classes),
+        "Classes mapped" if manifest.logged_classes else "Add classes": bool(manifest.logged_classes),
         f"{project.run().model.label} in use" if manifest.runs else "Train a model": bool(manifest.runs),
     }
     marks = {True: ":green[:material/check_circle:]", False: ":gray[:material/radio_button_unchecked:]"}
@@ -68,14 +69,17 @@ def project_form(key: str) -> None:
 
 
 def demo_buttons(key: str) -> None:
-    if st.button("Open the tunnel demo", key=f"{key} tunnel demo", icon=":material/play_arrow:"):
-        from rockdash.project.demo import create_demo
+    for kind in ("tunnel", "rig"):
+        if st.button(f"Open the {kind} demo", key=f"{key} {kind} demo", icon=":material/play_arrow:"):
+            session.switch_to(_demo(kind))
+            st.switch_page("pages/overview.py")
 
-        ready = [path for path in library.projects().values() if path == library.home() / "Tunnel demo"]
-        if ready and Project(ready[0]).manifest.runs:
-            session.switch_to(ready[0])
-        else:
-            with progress_bar() as progress:
-                path = create_demo(library.unused_path("Tunnel demo"), progress).path
-            session.switch_to(path)
-        st.switch_page("pages/overview.py")
+
+def _demo(kind: str) -> Path:
+    from rockdash.project.demo import create_demo
+
+    name = f"{kind.capitalize()} demo"
+    if (path := library.home() / name) in library.projects().values() and Project(path).manifest.synthetic:
+        return path
+    with progress_bar() as progress:
+        return create_demo(library.unused_path(name), kind, progress).path

@@ -1,6 +1,6 @@
 """Small pieces that several pages show."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from rockdash.escaping import csv_text, markdown
+from rockdash.ui import session
 
 Columns = dict[str, str | tuple[str, str]]  # a title, or a title and a number format
 PERCENT = "%.1f%%"
@@ -27,10 +28,12 @@ def progress_bar() -> Iterator[Callable[[float, str], None]]:
 
 def download_csv(label: str, table: pd.DataFrame, name: str, **options: Any) -> None:
     """A button that saves a table as CSV, with the byte order mark that Excel needs to read UTF-8."""
+    project = session.current_project()
+    prefix = "synthetic-" * bool(project and project.manifest.synthetic)
     st.download_button(
         label,
         lambda: csv_text(table).encode("utf-8-sig"),
-        f"{name}.csv",
+        f"{prefix}{name}.csv",
         "text/csv",
         key=f"download {name}",
         on_click="ignore",
@@ -56,6 +59,14 @@ def table(data: pd.DataFrame, columns: Columns, name: str, **options: Any) -> An
         with st.container(horizontal=True, horizontal_alignment="right"):
             download_csv("CSV", pd.DataFrame(saved), name, type="tertiary", size="small")
     return result
+
+
+def tabs(sections: Mapping[str, Callable[[], None]], key: str) -> None:
+    """Tabs of which only the open one is worked out."""
+    for tab, section in zip(st.tabs(list(sections), key=key, on_change="rerun"), sections.values(), strict=True):
+        if tab.open:
+            with tab:
+                section()
 
 
 def notes(texts: list[str]) -> None:

@@ -1,0 +1,27 @@
+"""What does the vibration look like?"""
+
+from functools import partial
+
+from rockdash.ui import needs, rig_tables, signal_views, widgets
+
+project = needs.project("Signals", "What does the vibration look like?")
+if project.manifest.is_rig:
+    rig_tables.window_setting(project)
+samples = needs.samples(project)
+
+if samples.is_rig:
+    widgets.notes(list(samples.notes))
+    sections = {
+        "Spectrograms": signal_views.spectrograms,
+        "Waveforms": signal_views.waveforms,
+        "Filter bank": signal_views.filter_bank,
+        "Features": signal_views.feature_summary,
+        "What moves the signals": signal_views.influences,
+    }
+    widgets.tabs({name: partial(section, project) for name, section in sections.items()}, "signals_tab")
+elif len(logged := samples.origin.dropna(subset="log_cycle")):
+    signal_views.tunnel_cycle(project, logged, samples.features["rpm"])
+else:
+    needs.stop_and_point(
+        "A spectrogram needs raw logs or rig recordings, and this project has none.", "data", "Add files"
+    )

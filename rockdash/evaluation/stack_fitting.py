@@ -1,0 +1,80 @@
+"""Validating a stack. The base models of every fold are fitted in one go, so that all cores stay busy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rockdash.evaluation import splits
+from rockdash.evaluation.fitting import Fits, Progress
+from rockdash.evaluation.plan import Dataset, Plan
+from rockdash.models import catalog, combinations
+from rockdash.models.combinations import Base
+from rockdash.models.first_layer import Cache, Job, fit_bases, inner_folds
+from rockdash.models.learners import State
+from rockdash.models.stacking import Stack, apply_top
+from rockdash.samples import Floats, Integers, Samples
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The fitted base models of one training part, with that part's classes."""
+
+    results: dict[Base, State]
+    classes: Integers
+
+    def stacked(self, stack: Stack) -> Floats:
+        """What a stack on these base models says of the rows ahead."""
+        used = [self.results[base] for base in stack.chosen(self.results, self.classes)]
+        top = stack.fit_top([result["out_of_fold"] for result in used], self.classes)
+        return apply_top(stack.meta, top, [result["ahead"] for result in used])
+
+
+def fit_layers(
+    samples: Samples, plan: Plan, stack: Stack, final: bool, cache: Cache | None, progress: Progress
+) -> list[Layer]:
+    """A layer for each fold and, if `final`, a last one on all training rows."""
+    groups, count = samples.groups, len(plan.scheme.names)
+
+    def jobs(known: Dataset, ahead: Floats | None) -> list[Job]:
+        if plan.recipe.validation == "paper" and ahead is not None:  # the paper's inner folds are random too
+            folds = splits.stratified_assignment(known.classes, plan.recipe.seed)
+        else:
+            folds = inner_folds(known.classes, None if groups is None else groups[known.rows])
+        return stack.jobs(known.inputs, known.classes, folds, count, ahead)
+
+    parts = [jobs(plan.scored.take(fold.train), plan.scored.inputs[fold.test]) for fold in plan.folds]
+    parts += [jobs(plan.training, None)] if final else []
+    # Base model by base model, so that progress can be told that way.
+    results = fit_bases([job for same_base in zip(*parts, strict=True) for job in same_base], cache, progress)
+    return [
+        Layer(dict(zip((job.base for job in part), results[number :: len(parts)], strict=True)), part[0].classes)
+        for number, part in enumerate(parts)
+    ]
+
+
+def held_out_outputs(plan: Plan, layers: list[Layer]) -> Floats:
+    """Each base model's probabilities on the held-out rows in their order, shape (bases, rows, classes)."""
+    order = np.argsort(np.concatenate([fold.test for fold in plan.folds]))
+    return np.array(
+        [np.vstack([layer.results[base]["ahead"] for layer in layers])[order] for base in layers[0].results]
+    )
+
+
+def fit_stack(samples: Samples, plan: Plan, progress: Progress, cache: Cache | None) -> Fits:
+    recipe = plan.recipe
+    stack: Stack = catalog.build(recipe, plan.scheme, samples.is_rig)
+    *layers, whole = fit_layers(samples, plan, stack, True, cache, lambda share, text: progress(0.93 * share, text))
+    held_out = []
+    for number, layer in enumerate(layers):
+        progress(0.93 + 0.07 * number / len(layers), "Meta-model")
+        held_out.append(layer.stacked(stack))
+    stack.n_features_in_ = len(recipe.features)
+    stack.assemble(whole.results, whole.classes, np.arange(len(plan.scheme.names)))
+    own = apply_top(recipe.meta, stack.top_, [whole.results[view, name]["own"] for view, name in stack.bases_.tolist()])
+    out_of_fold = np.array([result["out_of_fold"] for result in whole.results.values()])
+    findings: State = {
+        "bases": np.array(list(whole.results)),
+        "base_outputs": held_out_outputs(plan, layers).astype(np.float32),
+        "base_correlation": combinations.error_correlation(out_of_fold, whole.classes),
+    }
+    return Fits(held_out, stack, own, findings=findings)

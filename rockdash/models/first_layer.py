@@ -1,0 +1,105 @@
+"""The stack's base models: five fold models each, their out-of-fold output, and a cache for both."""
+
+import hashlib
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from rockdash.models import learners, workers
+from rockdash.models.combinations import Base, label
+from rockdash.models.learners import State, part, under
+from rockdash.samples import Floats, Integers
+
+FOLDS = 5
+_CACHE_VERSION = 1  # raise when a learner changes
+
+
+class Cache(Protocol):
+    def get(self, key: str) -> State | None: ...
+    def put(self, key: str, arrays: State) -> None: ...
+
+
+@dataclass(frozen=True)
+class Job:
+    """One base model on one training part. Without `ahead` to predict, its fold models are kept instead."""
+
+    base: Base
+    features: Floats
+    classes: Integers
+    folds: Integers
+    class_count: int
+    seed: int
+    ahead: Floats | None = None
+
+    def key(self) -> str:
+        digest = hashlib.sha256(repr((_CACHE_VERSION, self.base[1], self.class_count, self.seed)).encode())
+        for array in (self.features, self.classes, self.folds, self.ahead):
+            digest.update(b"none" if array is None else repr(array.shape).encode() + array.tobytes())
+        return digest.hexdigest()[:24]
+
+
+def inner_folds(classes: Integers, groups: Integers | None) -> Integers:
+    """A fold number for each row. Groups stay whole; a class without two groups is cut into contiguous parts."""
+    folds, dealt = np.zeros(len(classes), dtype=int), 0
+    for rank in np.unique(classes):
+        rows = np.flatnonzero(classes == rank)
+        unit = np.zeros(1, int) if groups is None else np.unique(groups[rows], return_inverse=True)[1]
+        if not unit.any():
+            unit = np.arange(len(rows)) * min(FOLDS, len(rows)) // len(rows)
+        folds[rows] = (dealt + unit) % FOLDS
+        dealt += unit.max() + 1
+    return folds
+
+
+def mean_of_folds(learner: str, models: State, features: Floats, class_count: int) -> Floats:
+    """What a base model says of new rows: the mean of its fold models."""
+    states = [state for fold in range(FOLDS) if (state := part(models, str(fold)))]
+    return np.mean([learners.predict(learner, state, features, class_count) for state in states], axis=0)
+
+
+def _work(job: Job) -> State:
+    learner = job.base[1]
+    models: State = {}
+    out_of_fold, seconds = np.zeros((len(job.classes), job.class_count)), []
+    for fold in np.unique(job.folds):
+        held, began = job.folds == fold, time.perf_counter()
+        known = ~held if (~held).any() else held
+        state = learners.fit(learner, job.features[known], job.classes[known], job.seed + int(fold))
+        out_of_fold[held] = learners.predict(learner, state, job.features[held], job.class_count)
+        models |= under(fold, state)
+        seconds.append(time.perf_counter() - began)
+    # The median leaves out the first fold's loading of the library.
+    result: State = {"out_of_fold": out_of_fold, "seconds": np.array(np.median(seconds) * len(seconds))}
+    if gains := [array for name, array in models.items() if name.endswith("importances")]:
+        result["importances"] = np.mean(gains, axis=0)
+    if job.ahead is None:
+        return result | under("models", models) | {"own": mean_of_folds(learner, models, job.features, job.class_count)}
+    return result | {"ahead": mean_of_folds(learner, models, job.ahead, job.class_count)}
+
+
+def fit_bases(
+    jobs: Sequence[Job], cache: Cache | None = None, progress: Callable[[float, str], None] | None = None
+) -> list[State]:
+    """The result of each job. Equal jobs, and jobs that the cache has seen, are not fitted again."""
+    keys = [job.key() for job in jobs]
+    distinct = dict(zip(keys, jobs, strict=True))
+    results = {key: found for key in distinct if cache and (found := cache.get(key)) is not None}
+    missing = [key for key in distinct if key not in results]
+    tasks: list[workers.Task] = [
+        (_work, (distinct[key],), learners.is_network(distinct[key].base[1])) for key in missing
+    ]
+    bases = {distinct[key].base for key in missing}
+    if progress and tasks:
+        progress(0, f"Starting {len(bases)} base models")
+    for done, (number, result) in enumerate(workers.run_all(tasks), start=1):
+        results[missing[number]] = result
+        if cache:
+            cache.put(missing[number], result)
+        if progress:
+            left = {distinct[key].base for key in missing if key not in results}
+            text = f"{label(distinct[missing[number]].base)}; {len(bases - left)} of {len(bases)} base models done"
+            progress(done / len(tasks), text)
+    return [results[key] for key in keys]

@@ -1,0 +1,62 @@
+"""Running learners on all cores, with the networks in processes of their own."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, as_completed
+from functools import cache
+from typing import Any
+
+import joblib
+from joblib.externals.loky import ProcessPoolExecutor
+from joblib.parallel import get_active_backend
+
+from rockdash.errors import RockdashError
+
+Task = tuple[Callable[..., Any], tuple[Any, ...], bool]  # function, arguments, and whether it needs torch
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_IDLE_SECONDS = 60
+
+
+def _network_workers() -> int:
+    return min(max(joblib.cpu_count(only_physical_cores=True) // 2, 1), 4)
+
+
+@cache
+def _network_pool() -> ProcessPoolExecutor:
+    # torch and LightGBM each bring an OpenMP library, and the two crash in one process on macOS.
+    return ProcessPoolExecutor(_network_workers(), timeout=_IDLE_SECONDS, env=_ONE_THREAD)
+
+
+def _numbered(number: int, function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[int, Any]:
+    return number, function(*arguments)
+
+
+def run_all(tasks: Sequence[Task], parallel: bool = True) -> Iterator[tuple[int, Any]]:
+    """Each task's number and result, as it finishes. Under joblib's Dask backend, all go to the cluster."""
+    from threadpoolctl import threadpool_limits
+
+    on_cluster = "Dask" in type(get_active_backend()[0]).__name__
+    apart = [number for number, task in enumerate(tasks) if task[2] and not on_cluster]
+    cores = joblib.cpu_count(only_physical_cores=True) - _network_workers() * bool(apart)
+    pending: set[Future[tuple[int, Any]]] = set()
+    try:
+        pending = {_network_pool().submit(_numbered, number, *tasks[number][:2]) for number in apart}
+        rest = [joblib.delayed(_numbered)(n, *task[:2]) for n, task in enumerate(tasks) if n not in apart]
+        jobs = -1 if on_cluster else max(min(cores, len(rest)), 1) if parallel else 1
+        with threadpool_limits(1):
+            for result in joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(rest):
+                yield result
+                for job in [job for job in pending if job.done()]:
+                    pending.remove(job)
+                    yield job.result()
+        for job in as_completed(pending.copy()):
+            yield job.result()
+            pending.remove(job)
+    except joblib.externals.loky.BrokenProcessPool:
+        raise RockdashError(
+            "A training process died, perhaps for lack of memory. Close other programs and try again."
+        ) from None
+    finally:
+        if pending:  # cancelled or failed
+            _network_pool().shutdown(wait=False, kill_workers=True)
+            _network_pool.cache_clear()

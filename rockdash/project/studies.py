@@ -1,0 +1,33 @@
+"""The study of a stacking run, kept beside the run."""
+
+import pandas as pd
+
+from rockdash.errors import RockdashError
+from rockdash.evaluation.fitting import Progress
+from rockdash.evaluation.plan import plan_run
+from rockdash.project.cache import ArrayCache
+from rockdash.project.runs import Run
+
+_TABLES = ("singles", "correlation", "importances", "stacks")  # the last one marks the study as whole
+
+
+def _file(run: Run, table: str) -> str:
+    return f"studies/{run.id:04d}/{table}.parquet"
+
+
+def saved_study(run: Run) -> dict[str, pd.DataFrame] | None:
+    if not (run.store.path / _file(run, _TABLES[-1])).exists():
+        return None
+    return {table: run.store.read_table(_file(run, table)) for table in _TABLES}
+
+
+def make_study(run: Run, progress: Progress) -> dict[str, pd.DataFrame]:
+    """Compare all learners and many stacks on the run's own samples and folds."""
+    from rockdash.evaluation.study import run_study
+
+    if run.model.family != "stack":
+        raise RockdashError(f"{run.title} is not a stack. Train a stacking model first.")
+    tables = run_study(run.samples, plan_run(run.samples, run.recipe), progress, ArrayCache(run.store, "base"))
+    for table in _TABLES:
+        run.store.write_table(_file(run, table), tables[table])
+    return tables

@@ -1,0 +1,102 @@
+"""The Overview page of a tunnel, and the card of one cycle."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from rockdash.escaping import markdown
+from rockdash.plots import comparisons, theme
+from rockdash.plots.profile import tunnel_profile
+from rockdash.project.api import Project
+from rockdash.project.ground import Ground, cycle_sentence
+from rockdash.project.reasons import reasons
+from rockdash.project.runs import Run
+from rockdash.ui import cycle_lists, glossary, widgets
+from rockdash.ui.chart import chart
+from rockdash.ui.stage_window import go_to_cycle
+
+_LATEST = 200  # m
+
+
+def latest(ground: Ground) -> None:
+    cycle = ground.cycles.iloc[-1]
+    alarming = cycle["weak_ground"] or cycle["unfamiliar"] or cycle.get("chance_worse", 0) > 0.5
+    with st.container(border=True):
+        mark = ":red[:material/warning:] " if alarming else ""
+        st.markdown(f"##### {mark}{markdown(cycle_sentence(cycle, 'The latest cycle'))}", anchors=False)
+
+
+def profile(project: Project, ground: Ground, indices: bool = True) -> None:
+    """The zoomable profile. A click on it opens the nearest cycle."""
+    state = st.session_state
+
+    def zoom(extent: list[Any] | None) -> None:
+        state["profile_span"] = (float(extent[0]), float(extent[1])) if extent else None
+
+    def click(point: dict[str, Any]) -> None:
+        state["cycle_card"] = (ground.cycles["place"] - point["x"]).abs().idxmin()
+
+    chart(tunnel_profile(ground, state.get("profile_span"), indices), "profile", zoom, click)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            "Drag to zoom in, double-click to zoom out, and click a place to open its cycle.", help=glossary.INDICES
+        )
+        if ground.by_chainage:
+            face, ahead = ground.cycles["place"].dropna().iloc[-1], -1 if ground.backwards else 1
+            st.button(f"Last {_LATEST} m", on_click=zoom, args=([face - ahead * _LATEST, face + ahead * 10],))
+        st.button("Whole drive", on_click=zoom, args=(None,))
+    if (row := state.pop("cycle_card", None)) is not None:
+        _card(project, ground, row)
+
+
+@st.dialog("One cycle", width="large")
+def _card(project: Project, ground: Ground, row: int) -> None:
+    cycle = ground.cycles.loc[row]
+    st.markdown(markdown(cycle_sentence(cycle, f"Cycle {cycle['cycle']}")))
+    if st.button("Open it under Stages", icon=":material/monitoring:"):
+        go_to_cycle(int(cycle["cycle"]))
+        st.switch_page("pages/stages.py")
+    if ground.run and pd.notna(cycle["predicted"]):
+        explanation(project, ground.run, row, cycle)
+
+
+def explanation(project: Project, run: Run, row: int, answers: pd.Series | None = None) -> None:
+    """One sample's probabilities, if given, and what pulled the final model towards its answer."""
+    with st.spinner("Working out what drove it…"):
+        found = reasons(run, project.extract(run.record.settings), row)
+    if found is None:
+        st.info("This cycle has no stable stage or lacks a channel, so the model has nothing to go on.")
+        return
+    first, second, pulls = found
+    colours = theme.class_colours(run.samples.scheme)
+    slots = st.columns([2, 3]) if answers is not None else [st.container()]
+    if answers is not None:
+        shares = pd.Series({name: answers[f"p_{name}"] for name in run.scheme.names})
+        with slots[0]:
+            chart(comparisons.bars(shares, "Probability", colours=[colours[name] for name in shares.index]), "chances")
+    with slots[-1]:
+        sides = [colours[first if pull > 0 else second] for pull in pulls]
+        chart(comparisons.bars(pulls, f"← towards {second} · towards {first} → (log odds)", ".1f", sides), "reasons")
+    if run.samples.origin["trained_on"].any() and answers is not None and pd.notna(answers["class"]):
+        st.caption("The pulls are those of the final model, which has since been trained on this ground too.")
+
+
+def attention(project: Project, ground: Ground) -> None:
+    st.subheader("Weak-ground warnings", anchor=False, help=glossary.WARNINGS)
+    if ground.warnings.empty:
+        st.markdown("No cycle has met unusually little resistance, or been too slow for a stable stage.")
+    else:
+        unit = " (m)" if ground.by_chainage else " cycle"
+        start, end = ("to", "from") if ground.backwards else ("from", "to")
+        columns: widgets.Columns = {start: (f"From{unit}", "%,.1f"), end: (f"To{unit}", "%,.1f")}
+        columns |= {"cycles": "Cycles warned", "class": "Mapped class", "cycle": "First cycle"}
+        cycle_lists.jump_list(ground.warnings.iloc[::-1], columns, "weak-sections", leave_page=True)
+    notes = []
+    if ground.unseen_classes:
+        notes.append(glossary.never_seen(ground.unseen_classes))
+    if not project.settings.diameter or not project.settings.cutter_diameter:
+        notes.append(
+            "Specific energy and torque ratio need the machine's diameters, in the project settings under Data."
+        )
+    widgets.notes(notes)
