@@ -4,6 +4,7 @@ import streamlit as st
 
 from rockdash.escaping import markdown
 from rockdash.evaluation import scores
+from rockdash.plots.tables import Columns, chances
 from rockdash.project.classify import never_seen
 from rockdash.ui import cycle_lists, glossary, needs, widgets
 
@@ -37,11 +38,11 @@ with st.container(horizontal=True, vertical_alignment="center", horizontal_align
     )
     widgets.download_csv("Download all as CSV", table, "classified", type="primary")
 
-columns: widgets.Columns = {"predicted": "Predicted", "trained_on": "Trained on"}
-columns |= {f"p_{name}": (f"Chance of {name}", widgets.PERCENT) for name in run.scheme.names}
+columns: Columns = {"predicted": "Predicted", "trained_on": "Trained on"}
+columns |= chances(run)
 columns |= {"unfamiliar": "Outside experience"}
 if samples.is_rig:
-    place: widgets.Columns = {
+    place: Columns = {
         "recording": "Recording",
         "start_seconds": ("Window starts (s)", "%,.1f"),
         "class": "Class",

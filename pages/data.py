@@ -57,4 +57,6 @@ else:
     sections["Face log"] = partial(face_log.show, project)
 if st.session_state.get("data_tab") != "Project settings":
     st.session_state.pop("settings_seen", None)
+if st.session_state.get("data_tab") != "Face log":
+    face_log.forget()
 widgets.tabs(sections | {"Project settings": partial(holdings.settings_form, project)}, "data_tab")

@@ -5,6 +5,7 @@ import streamlit as st
 from rockdash.errors import RockdashError
 from rockdash.escaping import markdown
 from rockdash.models.catalog import MODELS
+from rockdash.plots import tables
 from rockdash.project import ranking
 from rockdash.project.jobs import Request, start_job
 from rockdash.ui import background, needs, recipe_form, scoreboard, widgets
@@ -50,7 +51,7 @@ if status and status.runs and not status.active:
         text, board = ranking.against(run, in_use)
         st.markdown(markdown(text))
         if board is not None:
-            scoreboard.score_table(board, "candidate")
+            widgets.show_table(tables.leaderboard(board), "candidate")
     with st.container(horizontal=True, vertical_alignment="center"):
         if run.id != in_use.id:
             st.button("Adopt this model", type="primary", on_click=project.adopt, args=(run.id,))

@@ -7,11 +7,17 @@ if TYPE_CHECKING:
     from rockdash.errors import RockdashError
     from rockdash.models.prototypes import SWSPC
     from rockdash.project.api import Project
+    from rockdash.report.files import write_report
 
-__all__ = ["SWSPC", "Project", "RockdashError"]
+__all__ = ["SWSPC", "Project", "RockdashError", "write_report"]
 
 # Loaded on first use, so that `rockdash --help` and the first set-up need no scientific library.
-_HOMES = {"Project": "project.api", "SWSPC": "models.prototypes", "RockdashError": "errors"}
+_HOMES = {
+    "Project": "project.api",
+    "SWSPC": "models.prototypes",
+    "RockdashError": "errors",
+    "write_report": "report.files",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import sys
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -134,11 +135,12 @@ def set_(
     project: ProjectPath, changes: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...")] = None
 ) -> None:
     """Show or change settings."""
+    from rockdash.settings import written
+
     pairs = _pairs(changes, "threshold=15")
     opened = rockdash.Project(project, create=bool(pairs))
     for name, value in opened.set(**pairs) if pairs else opened.settings:
-        shown = ",".join(map(str, value)) if isinstance(value, tuple) else "" if value is None else value
-        print(f"{name}={shown:g}" if isinstance(shown, float) else f"{name}={shown}")
+        print(f"{name}={written(value)}")
 
 
 @app.command()
@@ -214,6 +216,34 @@ def classify(project: ProjectPath) -> None:
     _print_table(opened, opened.classify())
     if problems := opened.unclassified():
         raise RockdashError("\n".join(problems))
+
+
+@app.command()
+def report(
+    project: ProjectPath,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="An .html or .xlsx file.")],
+    start: Annotated[float | None, typer.Option("--from", metavar="M", help="First chainage.")] = None,
+    end: Annotated[float | None, typer.Option("--to", metavar="M", help="Last chainage.")] = None,
+    since: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="First day.")] = None,
+    until: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Last day.")] = None,
+) -> None:
+    """Write the report or the workbook."""
+    dates = since.date() if since else None, until.date() if until else None
+    rockdash.write_report(rockdash.Project(project), output, (start, end), dates)
+    _note(f"Wrote {output}.")
+
+
+@app.command()
+def verify(project: ProjectPath) -> None:
+    """Recompute the run in use from the stored data, and compare."""
+    opened = rockdash.Project(project)
+    verdict = opened.verify(_progress)
+    for note in verdict.notes:
+        _note(note)
+    if verdict.differences:
+        print("\n".join(verdict.differences))
+        raise RockdashError(f"{opened.run().title} does not verify. {verdict.differences[0]}")
+    print(f"{opened.run().title} was recomputed, and the results match.")
 
 
 def main() -> None:

@@ -19,6 +19,13 @@ _Blank = BeforeValidator(lambda value: None if value in ("", "none", "auto") els
 Validation = Literal["forward", "blocks", "paper"]
 
 
+def written(value: object) -> str:
+    """A setting's value as it would be typed."""
+    if isinstance(value, tuple):
+        return ",".join(value)
+    return "" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
 class Options(BaseModel):
     """Immutable, checked values whose errors speak to a user."""
 

@@ -52,8 +52,14 @@ def unpack(inputs: Floats, classes: int) -> Evidence:
 
 
 def starting_point(terms: int) -> Floats:
-    """The coefficients before any learning: the class goes on, less surely with distance, and seldom skips one."""
-    return np.concatenate([[0.1, -0.1, -0.2], np.zeros(terms - 3)])
+    """The coefficients before any learning, which carry a project's first few hundred metres.
+
+    The class goes on, less surely with distance, and seldom skips one; weaker behaviour points to a worse class.
+    """
+    start = np.zeros(terms)
+    start[:3] = 3.0, -0.7, -1.0
+    start[np.flatnonzero(np.array(TOPICS) == _CHANGE)] = -0.1
+    return start
 
 
 def training_weights(metres: Floats) -> Floats:
@@ -179,9 +185,9 @@ def _terms(machine: _Machine, log: _Mapping, grades: Integers) -> list[Floats]:
     # Student's t with four degrees of freedom, so that one odd cycle cannot rule a class out.
     likelihood = -2.5 * np.log1p(against_class**2 / class_variance / 4) - 0.5 * np.log(class_variance)
     return [
-        20 * stays,
-        5 * stays * np.log((np.minimum(log.distance, 1e4) + 5) / 25)[:, None],
-        5.0 * (np.abs(step) > 1),
+        stays,
+        stays * np.log((np.minimum(log.distance, 1e4) + 5) / 25)[:, None],
+        1.0 * (np.abs(step) > 1),
         2 * worse * log.sub_grade[:, None],
         2 * stays * np.log((log.run[:, None] + 10) / 60),
         np.log(log.shares + 0.05),

@@ -15,7 +15,7 @@ UNSAFE_COST = 1.3  # of calling rock too good, where any other error costs 1
 FULL_SAY = 100.0  # m from the last mapping within which the face log counts in full
 FADE = 200.0  # m further on, its say has fallen to 1/e
 _TEMPERATURE = 1.25  # neighbours are near copies, so the fit is surer than it should be
-_PENALTY, _EARLY_PENALTY = 8.0, 400.0  # the second is divided by the number of class changes met
+_PENALTY = 1000.0
 _BALANCE = 0.75  # rare classes are weighted up by this power of their rarity
 _MOST_PAIRS = 12_000  # of a cycle and a lag; neighbours are near copies, so more adds only time
 
@@ -43,7 +43,7 @@ class Guided(ClassifierMixin, BaseEstimator):  # type: ignore[misc,unused-ignore
         weights = weights / weights.mean()
         self.classes_, self.trained_classes_ = np.arange(self.n_classes), shares > 0
         # What there is to learn from is the changes of class, however many cycles lie between them.
-        penalty = _PENALTY + _EARLY_PENALTY / (1 + np.count_nonzero(np.diff(classes)))
+        penalty = _PENALTY / (1 + np.count_nonzero(np.diff(classes)))
 
         rows, lags = np.nonzero(np.isfinite(seen.distance))
         stride = _coprime_stride(len(rows), len(evidence.LAG_FACTORS))

@@ -12,10 +12,10 @@ from rockdash.plots.theme import Figure
 
 _SERIES = (theme.ACCENT, "#d08a2c", "#7a5195", theme.MUTED)
 _DIVERGING = [
-    [0, theme.faded("#d08a2c", 0.85)],
+    [0, theme.faded("#d08a2c", 0.6)],
     [0.5, theme.faded("#d08a2c", 0)],
     [0.5, theme.faded(theme.ACCENT, 0)],
-    [1, theme.faded(theme.ACCENT, 0.85)],
+    [1, theme.faded(theme.ACCENT, 0.6)],
 ]
 
 

@@ -16,7 +16,7 @@ from rockdash.tunnel.sections import sections
 
 Span = tuple[float, float]
 _PIXELS = 900
-_STRIP, _CURVE, _TITLE = 22, 52, 20  # heights in pixels
+_STRIP, _CURVE, _TITLE = 22, 50, 22  # heights in pixels
 _FLAGS = {
     "weak_ground": ("Weak-ground warning", theme.ALERT, "triangle-down", 0.8),
     "disagrees": ("Differs from mapped", theme.MUTED, "line-ns-open", 0.5),
@@ -92,7 +92,7 @@ def tunnel_profile(ground: Ground, span: Span | None = None, indices: bool = Tru
     place, scheme, reach = cycles["place"], ground.scheme, (high - low) / 300
     rows = []
     if len(ground.design):
-        rows.append(("Design class", _STRIP, _strip(ground.design, scheme, span)))
+        rows.append(("Design class", _STRIP, _strip(_merged(ground.design), scheme, span)))
     if ground.cycles["class"].notna().any() or len(ground.mapped):
         own = sections(place, cycles["class"], reach)
         from_log = len(ground.mapped) and ground.by_chainage

@@ -7,8 +7,10 @@ import pandas as pd
 
 from rockdash.classes import Scheme
 from rockdash.escaping import chart_text
+from rockdash.evaluation.scores import s_k_of
 from rockdash.plots import theme
 from rockdash.plots.theme import Figure
+from rockdash.project.runs import Run
 from rockdash.samples import Floats, Integers
 
 
@@ -72,6 +74,12 @@ def s_k_boxes(groups: Mapping[str, Floats], colours: Sequence[str], title: str) 
     y_axis = theme.axis(range=[-0.05, 2.05], fixedrange=True)
     y_axis["title"]["text"] = "S<sub>k</sub> (0 sure and right, 2 sure and wrong)"
     return theme.figure(data, 360, xaxis=x_axis, yaxis=y_axis)
+
+
+def s_k_by_class(run: Run) -> Figure:
+    s_k = s_k_of(run.held_out, run.scheme)
+    by_class = {name: s_k[run.held_out["class"] == name] for name in run.scheme.names}
+    return s_k_boxes(by_class, list(theme.run_colours(run).values()), "Mapped class")
 
 
 def score_intervals(table: pd.DataFrame, score: str, title: str, is_model: Sequence[bool]) -> Figure:

@@ -119,7 +119,7 @@ def bank_over_spectra(means: Mapping[str, pd.Series], colours: Mapping[str, str]
         360,
         xaxis=theme.axis("Frequency (Hz)", showgrid=False, rangemode="tozero"),
         yaxis=theme.HIDDEN | {"range": [0, 4]},
-        yaxis2=theme.axis("Mean power density (dB re 1 (m/s²)²/Hz)", overlaying="y", fixedrange=True),
+        yaxis2=theme.axis("Mean power density (dB re 1 (m/s²)²/Hz)", overlaying="y", tickmode="auto", fixedrange=True),
     )
 
 

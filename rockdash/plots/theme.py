@@ -11,6 +11,7 @@ import pandas as pd
 from rockdash.channels import Channel
 from rockdash.classes import HYDROPOWER, Scheme
 from rockdash.escaping import chart_text
+from rockdash.project.runs import Run
 from rockdash.samples import Floats
 
 Figure = dict[str, Any]
@@ -44,6 +45,12 @@ def class_colours(scheme: Scheme) -> dict[str, str]:
     picks = _SPREAD.get(len(best_first), range(len(best_first)))
     colours = {name: palette[pick % len(palette)] for name, pick in zip(best_first, picks, strict=True)}
     return {name: colours[name] for name in scheme.names}
+
+
+def run_colours(run: Run) -> dict[str, str]:
+    """The colours of the classes that occur in a run."""
+    colours = class_colours(run.samples.scheme)
+    return {name: colours[name] for name in run.scheme.names}
 
 
 def faded(colour: str, opacity: float) -> str:
@@ -101,7 +108,7 @@ def panel_label(text: str, number: int, inside: bool = False) -> dict[str, Any]:
         "y": 1,
         "xanchor": "left",
         "yanchor": "bottom",
-        "yshift": -4 if inside else 0,
+        "yshift": -3 if inside else 0,
         "showarrow": False,
         "font": {"size": 12},
     }

@@ -13,12 +13,13 @@ from rockdash.evaluation.plan import Plan, plan_run
 from rockdash.project import imports, labels
 from rockdash.project.cache import ArrayCache, cached_table, prune
 from rockdash.project.classify import classify, gaps
-from rockdash.project.cycles import covers, extract_cycles
+from rockdash.project.cycles import covers
 from rockdash.project.imports import Receipt
 from rockdash.project.manifest import Exclusion, Manifest
-from rockdash.project.recordings import extract_windows
 from rockdash.project.runs import Run, load_run, save_run
+from rockdash.project.sampling import extract
 from rockdash.project.store import MANIFEST, Store
+from rockdash.project.verify import Verdict, verify
 from rockdash.reading.layout import KIND_LABELS, Conditions, Layout
 from rockdash.samples import Samples
 from rockdash.settings import Recipe, Settings
@@ -37,8 +38,7 @@ def _quiet(share: float, text: str) -> None:
 
 @lru_cache(maxsize=4)
 def _samples(store: Store, saved: bytes, settings: Settings) -> Samples:
-    manifest = Manifest.model_validate_json(saved)
-    return (extract_windows if manifest.is_rig else extract_cycles)(store, manifest, settings)
+    return extract(store, Manifest.model_validate_json(saved), settings)
 
 
 def _sample_state(manifest: Manifest) -> bytes:
@@ -112,8 +112,8 @@ class Project:
         return self.import_files(path, columns=columns, kind="face_log")
 
     def face_log(self) -> pd.DataFrame:
-        """The mapped intervals: `from`, `to` (m), `class` as logged, and the `source` file."""
-        return labels.read_revision(self.store, self.manifest)
+        """The mapped intervals: `from`, `to` (m), and `class` as logged."""
+        return labels.read_revision(self.store, self.manifest).drop(columns="source")
 
     def extract(self, settings: Settings | None = None) -> Samples:
         """The samples, with features kept apart from their origin."""
@@ -194,6 +194,10 @@ class Project:
         return cached_table(
             self.store, "classified", key, lambda: classify(run, self._extract(manifest, run.record.settings))
         )
+
+    def verify(self, progress: Progress = _quiet) -> Verdict:
+        """Recompute the run in use from the stored data, and say what differs."""
+        return verify(self.run(), progress)
 
     def unclassified(self) -> list[str]:
         """Why the model in use cannot classify some files, a sentence for each."""

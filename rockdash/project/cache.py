@@ -46,7 +46,7 @@ class ArrayCache:
 
     def get(self, key: object) -> Arrays | None:
         with suppress(RockdashError):
-            return read_arrays(self.store, self._name(key))
+            return read_arrays(self.store, self._name(key)) if self.store.cached else None
         return None
 
     def put(self, key: object, arrays: Arrays) -> None:
@@ -56,6 +56,8 @@ class ArrayCache:
 
 def cached_table(store: Store, kind: str, key: object, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
     name = f"cache/{kind}-{fingerprint(_VERSION, key)}.parquet"
+    if not store.cached:
+        return compute()
     with suppress(RockdashError):
         return store.read_table(name)
     table = compute()

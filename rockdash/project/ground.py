@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from rockdash.channels import FIVE_CHANNELS
 from rockdash.classes import Scheme
 from rockdash.project import labels
 from rockdash.project.api import Project
@@ -32,15 +33,12 @@ class Ground:
     run: Run | None
     cutters: int | None
     unseen_classes: list[str]
+    backwards: bool
+    extent: tuple[float, float] | None = None  # of a report's stretch, rising
 
     @property
     def by_chainage(self) -> bool:
         return bool(self.cycles["chainage"].notna().any())
-
-    @property
-    def backwards(self) -> bool:
-        known = self.cycles["place"].dropna()
-        return bool(len(known) and known.iloc[-1] < known.iloc[0])
 
     @cached_property
     def warnings(self) -> pd.DataFrame:
@@ -54,7 +52,7 @@ class Ground:
 
 def ground_of(project: Project) -> Ground:
     manifest, samples = project.manifest, project.extract()
-    cycles = samples.origin.join(samples.features[["fpi", "tpi"]])
+    cycles = samples.origin.join(samples.features[[*FIVE_CHANNELS, "fpi", "tpi"]])
     cycles["place"] = cycles["chainage"] if cycles["chainage"].notna().any() else cycles["cycle"].astype(float)
     run = project.run() if manifest.runs else None
     answers = pd.DataFrame({"predicted": pd.Series(dtype="str"), "confidence": np.nan}, index=cycles.index)
@@ -67,7 +65,9 @@ def ground_of(project: Project) -> Ground:
         for table in (project.face_log(), labels.design_classes(project.store, manifest))
     )
     unseen = never_seen(run, samples) if run else []
-    return Ground(cycles, mapped, design, samples.scheme, run, manifest.settings.cutters, unseen)
+    known = cycles["place"].dropna()
+    backwards = bool(len(known) and known.iloc[-1] < known.iloc[0])
+    return Ground(cycles, mapped, design, samples.scheme, run, manifest.settings.cutters, unseen, backwards)
 
 
 def _predictions(project: Project, run: Run, cycles: pd.DataFrame) -> pd.DataFrame:

@@ -118,7 +118,9 @@ def _parse(store: Store, manifest: Manifest, source: Source, chosen: Layout, amo
             entry = entry.with_conditions(
                 chosen.conditions.over(known.conditions.over(conditions) if known else conditions)
             )
-        return _Parsed(entry, reading, draft.to_remember(), parquet_bytes(reading.table.rename_axis("row")))
+        content = parquet_bytes(reading.table.rename_axis("row"))
+        entry.table_sha256 = hashlib.sha256(content).hexdigest()
+        return _Parsed(entry, reading, draft.to_remember(), content)
     except RockdashError as error:
         harmless = among_others and isinstance(error, NotTunnellingData)
         return Receipt(source.name, "skipped" if harmless else "failed", str(error))
@@ -185,7 +187,7 @@ def _commit(store: Store, manifest: Manifest, parsed: _Parsed | Receipt) -> Rece
             entry.notes += _overlaps(store, others, entry, table)
         store.write(entry.table, parsed.content)
         if entry.kind == "face_log":
-            entry.notes += labels.add_intervals(store, manifest, table, entry.name, known)
+            entry.notes += labels.add_intervals(store, manifest, table, entry)
         elif known and known.kind == "face_log":
             labels.withdraw_intervals(store, manifest, known)
     except RockdashError as error:

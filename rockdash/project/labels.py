@@ -1,41 +1,70 @@
-"""The project's face log, kept as a list of revisions."""
+"""The project's face log, kept as a list of revisions, and its design classes."""
 
+import hashlib
 import uuid
 from functools import reduce
 
 import pandas as pd
 
+from rockdash.errors import RockdashError
 from rockdash.project.manifest import Import, Manifest, Revision
-from rockdash.project.store import Store, now
+from rockdash.project.store import Store, now, parquet_bytes
+from rockdash.reading.layout import Layout, propose
+from rockdash.reading.sheets import open_sheet
+from rockdash.reading.tables import read_table
 from rockdash.tunnel import face_log
+
+_COLUMNS = ["from", "to", "class"]
 
 
 def read_revision(store: Store, manifest: Manifest, number: int | None = None) -> pd.DataFrame:
-    """The face log at a revision (counted from 1), by default the newest."""
+    """The face log at a revision (from 1), by default the newest. `source` is an import's id, or empty if typed."""
     number = len(manifest.face_log) if number is None else number
     return store.read_table(manifest.face_log[number - 1].table) if number else face_log.EMPTY.assign(source="")
 
 
-def save_revision(store: Store, manifest: Manifest, intervals: pd.DataFrame, reason: str) -> None:
-    """Add a revision to a manifest that is being edited."""
+def _append(store: Store, manifest: Manifest, intervals: pd.DataFrame, reason: str, added: str = "") -> None:
     name = f"face_log/{len(manifest.face_log) + 1:04d}-{uuid.uuid4().hex[:6]}.parquet"
-    store.write_table(name, intervals.reset_index(drop=True))
-    manifest.face_log.append(Revision(table=name, saved=now(), reason=reason, classes=sorted(set(intervals["class"]))))
+    content = parquet_bytes(intervals.reset_index(drop=True))
+    store.write(name, content)
+    sha256, classes = hashlib.sha256(content).hexdigest(), sorted(set(intervals["class"]))
+    manifest.face_log.append(
+        Revision(table=name, table_sha256=sha256, saved=now(), reason=reason, added=added, classes=classes)
+    )
+
+
+def save_revision(store: Store, seen: int, intervals: pd.DataFrame, reason: str) -> None:
+    """Save an edit of revision `seen`, unless someone else has saved one since."""
+    with store.edit() as manifest:
+        if len(manifest.face_log) != seen:
+            raise RockdashError(
+                "The face log has been changed in another window or on the command line since you opened it, so "
+                "nothing was saved. Look at the newest revision, and make your change again."
+            )
+        if "source" not in intervals:  # rows that were left as they were still belong to their file
+            intervals = intervals.merge(read_revision(store, manifest).drop_duplicates(_COLUMNS), "left", _COLUMNS)
+        _append(store, manifest, intervals.fillna({"source": ""}), reason)
+
+
+def parse_intervals(text: str, classes: tuple[str, ...]) -> pd.DataFrame:
+    """Intervals from rows that were typed or pasted, by the same reader as a file. A header is optional."""
+    if any(character.isdigit() for character in text.strip().partition("\n")[0]):
+        separator = next((mark for mark in "\t;" if mark in text), ",")
+        text = separator.join(_COLUMNS) + "\n" + text
+    draft = propose(open_sheet("The face log", (text.strip("\n") + "\n").encode("utf-8-sig")), Layout(kind="face_log"))
+    return read_table(draft, classes).table[_COLUMNS].reset_index(drop=True)
 
 
 def _length(intervals: pd.DataFrame) -> float:
     return float((intervals["to"] - intervals["from"]).abs().sum())
 
 
-def add_intervals(
-    store: Store, manifest: Manifest, table: pd.DataFrame, name: str, replaces: Import | None
-) -> list[str]:
-    """Lay a file's intervals over the face log. Returns notes for its receipt."""
+def add_intervals(store: Store, manifest: Manifest, table: pd.DataFrame, entry: Import) -> list[str]:
+    """Lay a file's intervals over the face log of a manifest that is being edited. Returns notes for its receipt."""
     old = read_revision(store, manifest)
-    if replaces:
-        old = old[old["source"] != replaces.name]
-    merged = face_log.overlay(old, table.assign(source=name))
-    save_revision(store, manifest, merged, f"Added {name}")
+    old = old[old["source"] != entry.id]  # from an earlier mapping of the same file
+    merged = face_log.overlay(old, table.assign(source=entry.id))
+    _append(store, manifest, merged, f"Added {entry.name}", entry.id)
     notes = []
     if (replaced := _length(old) + _length(table) - _length(merged)) > 0.01:
         notes.append(f"It replaces {replaced:,.1f} m of earlier mapping.")
@@ -48,15 +77,15 @@ def add_intervals(
 def withdraw_intervals(store: Store, manifest: Manifest, entry: Import) -> None:
     """Take a removed file's intervals out, and bring back the mapping that they had replaced."""
     current = read_revision(store, manifest)
-    added = [n for n, revision in enumerate(manifest.face_log) if revision.reason == f"Added {entry.name}"]
-    earlier = read_revision(store, manifest, added[-1] if added else 0)
-    earlier = earlier[earlier["source"].isin(["", *(other.name for other in manifest.imports)])]
-    restored = face_log.overlay(earlier, current[current["source"] != entry.name])
-    save_revision(store, manifest, restored, f"Removed {entry.name}")
+    before = next((number for number, revision in enumerate(manifest.face_log) if revision.added == entry.id), 0)
+    earlier = read_revision(store, manifest, before)
+    earlier = earlier[earlier["source"].isin(["", *(other.id for other in manifest.imports if other.id != entry.id)])]
+    own = current["source"] == entry.id
+    restored = face_log.overlay(face_log.parts_of(earlier, current[own], inside=True), current[~own])
+    _append(store, manifest, restored, f"Removed {entry.name}")
 
 
 def design_classes(store: Store, manifest: Manifest) -> pd.DataFrame:
     """The classes that the design expected. A later file holds where files overlap."""
-    return reduce(
-        face_log.overlay, (store.read_table(entry.table) for entry in manifest.of_kind("design")), face_log.EMPTY
-    )
+    tables = (store.read_table(entry.table) for entry in manifest.of_kind("design"))
+    return reduce(face_log.overlay, tables, face_log.EMPTY)

@@ -112,14 +112,16 @@ def _joined(store: Store, files: tuple[LogFile, ...]) -> Piece:
     return find_cycles(join_logs([read_log(store, file) for file in files]))
 
 
-@lru_cache(maxsize=1)
-def _load(store: Store, files: tuple[LogFile, ...]) -> Drive:
+def read_drive(store: Store, files: tuple[LogFile, ...]) -> Drive:
     parts, trials, outlines = [], [], []
     for piece in pieces(store, files):
         parts.append(pack(piece))
         trials.append(traces.idling(piece))
         outlines.append(traces.outline(*traces.trace_rows(piece), traces.OUTLINE_STEP))
     return Drive(store, files, concatenate(parts), np.concatenate(trials), pd.concat(outlines, ignore_index=True))
+
+
+_load = lru_cache(maxsize=1)(read_drive)
 
 
 def load_drive(store: Store, manifest: Manifest) -> Drive:

@@ -21,6 +21,7 @@ class Import(BaseModel):
     kind: Kind
     layout: Layout
     table: str  # the stored table's file name
+    table_sha256: str = ""
     rows: int
     clock: bool = False
     start: int | None = None
@@ -49,8 +50,10 @@ class Revision(BaseModel):
     """One saved state of the face log."""
 
     table: str
+    table_sha256: str
     saved: str
     reason: str
+    added: str = ""  # the id of the import that made it, if one did
     classes: list[str]
 
 

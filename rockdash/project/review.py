@@ -9,7 +9,7 @@ import pandas as pd
 from rockdash.channels import SECOND
 from rockdash.classes import Scheme
 from rockdash.project.api import Project
-from rockdash.project.logs import FIRST_CLOCK_TIME, Drive, load_drive
+from rockdash.project.logs import FIRST_CLOCK_TIME, Drive, load_drive, log_files, read_drive
 from rockdash.settings import StageRule
 from rockdash.tunnel import stages, traces
 from rockdash.tunnel.faults import suspicions
@@ -85,21 +85,37 @@ class Review:
         return files[0].start, max(file.end + file.interval for file in files)
 
     def around(self, position: int) -> tuple[int, int]:
-        """A window that shows one cycle (a row of `cycles`) with a little of the time on each side."""
-        start, end = self.cycles[["start", "end"]].iloc[position]
-        margin = max(0.12 * (end - start), 120 * SECOND)
-        return int(start - margin), int(end + margin)
+        """A window that shows one cycle, by its row in `cycles`."""
+        return _around(self.cycles.iloc[position])
 
     def nearest(self, time: int) -> int:
         """The row of the cycle nearest to a time."""
         return int(np.maximum(self.cycles["start"] - time, time - self.cycles["end"]).argmin())
 
     def view(self, start: int, end: int) -> View:
-        rows, single = _window(self.drive, start, end)
-        spans = traces.stage_spans(self.drive.boring, self.stages, self.drive.trials, start, end)
-        first, last = (
-            traces.stage_at(spans, rows[name].to_numpy() - shift) for name, shift in (("time", 0), ("end", 1))
-        )
-        cycles = self.cycles[(self.cycles["end"] > start) & (self.cycles["start"] < end)]
-        rows = rows.assign(stage=first, kept=(first == "stable") & (single | (last == "stable")))
-        return View(start, end, rows, single, traces.coarsen(spans, start, end, 2 * PIXELS), cycles, self.scheme)
+        return _view(self.drive, self.stages, self.cycles, self.scheme, start, end)
+
+
+def _around(cycle: pd.Series) -> tuple[int, int]:
+    margin = max(0.12 * (cycle["end"] - cycle["start"]), 120 * SECOND)
+    return int(cycle["start"] - margin), int(cycle["end"] + margin)
+
+
+def _view(drive: Drive, found: stages.Stages, cycles: pd.DataFrame, scheme: Scheme, start: int, end: int) -> View:
+    rows, single = _window(drive, start, end)
+    spans = traces.stage_spans(drive.boring, found, drive.trials, start, end)
+    first, last = traces.stage_at(spans, rows["time"].to_numpy()), traces.stage_at(spans, rows["end"].to_numpy() - 1)
+    rows = rows.assign(stage=first, kept=(first == "stable") & (single | (last == "stable")))
+    shown = cycles[(cycles["end"] > start) & (cycles["start"] < end)]
+    return View(start, end, rows, single, traces.coarsen(spans, start, end, 2 * PIXELS), shown, scheme)
+
+
+def cycle_view(project: Project, cycle: pd.Series) -> View:
+    """One cycle under the saved rule, reading only the logs around it."""
+    start, end = _around(cycle)
+    near = tuple(file for file in log_files(project.manifest) if file.start <= end and file.end >= start)
+    drive, rule = read_drive(project.store, near), project.settings.stage_rule
+    own = np.abs(drive.boring.cycles["start"] - cycle["start"]).argmin()
+    shown = cycle.to_frame().T.infer_objects().assign(threshold=stages.cycle_thresholds(drive.boring, rule)[own])
+    shown = shown.astype({"class": "str"})
+    return _view(drive, stages.find_stages(drive.boring, rule), shown, project.extract().scheme, start, end)

@@ -1,5 +1,6 @@
 """Training runs. A saved run never changes, and holds all that is needed to repeat it."""
 
+import hashlib
 import sys
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -18,7 +19,7 @@ from rockdash.models import catalog
 from rockdash.models.learners import LEARNERS
 from rockdash.project.cache import pack_arrays, read_arrays
 from rockdash.project.manifest import Manifest, fingerprint
-from rockdash.project.store import Store, now
+from rockdash.project.store import Store, now, parquet_bytes
 from rockdash.samples import Integers, Samples
 from rockdash.settings import Recipe, Settings
 
@@ -45,8 +46,13 @@ class Record(BaseModel):
     mappings: str  # a digest of how each input was read
     synthetic: bool
     versions: dict[str, str]
+    files: dict[str, str]  # SHA-256 of each of the run's other files
     notes: list[str]
     test_set: str  # equal for runs that were scored on the same samples
+
+
+def library_versions() -> dict[str, str]:
+    return {name: version(name) for name in (*_LIBRARIES, _XGBOOST)}
 
 
 def _data_files(manifest: Manifest) -> dict[str, str]:
@@ -65,7 +71,7 @@ class Run:
     id: int
     record: Record
 
-    def _file(self, name: str) -> str:
+    def file(self, name: str) -> str:
         return f"runs/{self.id:04d}/{name}"
 
     @property
@@ -95,22 +101,22 @@ class Run:
     def samples(self) -> Samples:
         """The project's samples as they were at training. `origin` also says which were `trained_on`."""
         features, origin, mapped = (
-            self.store.read_table(self._file(f"{part}.parquet")) for part in ("features", "origin", "mapped")
+            self.store.read_table(self.file(f"{part}.parquet")) for part in ("features", "origin", "mapped")
         )
         return Samples(features, origin, mapped, Scheme(tuple(self.record.scheme)))
 
     @cached_property
     def held_out(self) -> pd.DataFrame:
-        return self.store.read_table(self._file("held_out.parquet"))
+        return self.store.read_table(self.file("held_out.parquet"))
 
     @cached_property
     def learned(self) -> dict[str, NDArray[Any]]:
         """The final model's attributes, such as `spearman_`, without loading a model library."""
-        return read_arrays(self.store, self._file("model.npz"))
+        return read_arrays(self.store, self.file("model.npz"))
 
     @cached_property
     def findings(self) -> dict[str, NDArray[Any]]:
-        return read_arrays(self.store, self._file("findings.npz"))
+        return read_arrays(self.store, self.file("findings.npz"))
 
     @cached_property
     def estimator(self) -> Any:
@@ -186,6 +192,14 @@ def _load(store: Store, run_id: int, content: bytes) -> Run:
 def save_run(store: Store, seen: Manifest, samples: Samples, plan: Plan, outcome: "Outcome", adopt: bool) -> Run:
     """Store a run that was trained on the project as `seen`. A project's first run is always adopted."""
     scored = samples.origin.loc[outcome.held_out.index, IDENTITY].assign(truth=outcome.held_out["class"])
+    origin = samples.origin.assign(trained_on=samples.origin.index.isin(plan.training.rows))
+    tables = {"features": samples.features, "origin": origin, "mapped": samples.mapped, "held_out": outcome.held_out}
+    files: dict[str, bytes | memoryview] = {f"{name}.parquet": parquet_bytes(table) for name, table in tables.items()}
+    files |= {
+        "model.npz": pack_arrays(catalog.learned(outcome.estimator)),
+        "findings.npz": pack_arrays(outcome.findings),
+    }
+    files["state.json"] = seen.model_dump_json(exclude={"runs", "run_in_use", "layouts"}).encode()
     record = Record(
         trained=now(),
         recipe=plan.recipe,
@@ -197,21 +211,17 @@ def save_run(store: Store, seen: Manifest, samples: Samples, plan: Plan, outcome
         exclusions=fingerprint(seen.exclusions),
         mappings=_mappings(seen),
         synthetic=seen.synthetic,
-        versions={name: version(name) for name in (*_LIBRARIES, _XGBOOST)},
+        versions=library_versions(),
+        files={name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
         notes=plan.notes,
         test_set=fingerprint(
             plan.recipe.model_dump(include={"validation", "warmup", "step", "lag"}), scored.to_numpy().tolist()
         ),
     )
-    origin = samples.origin.assign(trained_on=samples.origin.index.isin(plan.training.rows))
-    tables = {"features": samples.features, "origin": origin, "mapped": samples.mapped, "held_out": outcome.held_out}
     with store.edit() as manifest:
         run = Run(store, max(manifest.runs, default=0) + 1, record)
-        for name, table in tables.items():
-            store.write_table(run._file(f"{name}.parquet"), table)
-        store.write(run._file("model.npz"), pack_arrays(catalog.learned(outcome.estimator)))
-        store.write(run._file("findings.npz"), pack_arrays(outcome.findings))
-        store.write(run._file("run.json"), record.model_dump_json(indent=1).encode())
+        for name, content in (files | {"run.json": record.model_dump_json(indent=1).encode()}).items():
+            store.write(run.file(name), content)
         manifest.runs.append(run.id)
         if adopt or manifest.run_in_use is None:
             manifest.run_in_use = run.id

@@ -93,6 +93,11 @@ def window_map(title: str, chosen: tuple[Recording, ...], axis: str, settings: S
     return _picture(title, np.arange(1.0, len(power) + 1), frequencies, power)
 
 
+def shared_knots(project: Project, axis: str, settings: Settings) -> Floats:
+    """The filter bank as far as every recording's sampling rate allows."""
+    return features.knots_for(settings, min(recording.rate for recording in usable(project, axis)))
+
+
 def mean_spectra(project: Project, axis: str, settings: Settings) -> dict[str, pd.Series]:
     """Each class's mean spectrum in dB, by frequency."""
     powers = {name: _window_power(chosen, axis, settings) for name, chosen in by_class(project, axis).items()}

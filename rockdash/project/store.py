@@ -71,6 +71,7 @@ class Store:
     """A project folder. It keeps nothing in memory, so every reader sees what the last writer saved."""
 
     path: Path
+    cached: bool = True  # whether earlier results in its cache folder may be used
 
     @classmethod
     def open(cls, path: Path) -> "Store":

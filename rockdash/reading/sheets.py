@@ -3,9 +3,12 @@
 import csv
 import io
 import re
+import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import islice
 
 import charset_normalizer
@@ -17,8 +20,11 @@ import python_calamine
 
 from rockdash.errors import RockdashError
 from rockdash.reading.headers import is_unit, recognise
+from rockdash.reading.sources import MAX_BYTES
 
 MAX_COLUMNS = 5000
+MAX_ROWS = 50_000_000
+MAX_WORKBOOK_CELLS = 30_000_000  # a day of 199 columns at 1 Hz has 17 million
 _TOP_ROWS = 40  # the header is among these
 _SMALL_FILE = 2**24  # bytes; a larger file shows its encoding in its first _SAMPLE bytes
 _SAMPLE = 2**18
@@ -61,7 +67,14 @@ def open_sheet(name: str, data: bytes) -> Sheet:
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             return _open_workbook(name, data)
         return _open_text(name, data)
-    except (pa.ArrowException, python_calamine.CalamineError, csv.Error, OSError) as error:
+    except (
+        pa.ArrowException,
+        python_calamine.CalamineError,
+        csv.Error,
+        OSError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
         raise _damaged(name, error) from None
 
 
@@ -159,26 +172,54 @@ def _read_delimited(data: bytes, encoding: str, separator: str, skip: int, width
     numbers = pd.RangeIndex(skip + 1, skip + 1 + len(text) + len(ragged))
     text = text.set_axis(wanted, axis=1).set_axis(numbers.difference(list(ragged)) if ragged else numbers)
     left_out: dict[str, list[int]] = {}
-    padded = {}
+    padded, unfinished = {}, not data[-4:].rstrip(b"\0").endswith((b"\n", b"\r"))
     for number, line in ragged.items():
         row = next(csv.reader([line], delimiter=separator))
         if any(cell.strip() for cell in row[width:]):
             left_out.setdefault("more cells than the header", []).append(number)
-        elif number == numbers[-1] and len(row) < width and not data.rstrip(b"\0").endswith((b"\n", b"\r")):
+        elif number == numbers[-1] and len(row) < width and unfinished:
             left_out.setdefault("cut off", []).append(number)
         else:  # hand-made files often leave out their empty last cells
             padded[number] = [_padded(row, width)[position] for position in wanted]
+    if wanted[-1] == width - 1 and unfinished and numbers[-1] in text.index and _shortened(text[wanted[-1]].tail(6)):
+        text, left_out["cut off"] = text.iloc[:-1], [numbers[-1]]
     if padded:
         extra = pd.DataFrame.from_dict(padded, orient="index", columns=wanted, dtype="str")
         text = pd.concat([text, extra]).sort_index()
     return Cells(text, left_out)
 
 
+def _shortened(cells: pd.Series) -> bool:
+    """Whether the last of some numbers has lost its end, as in 15980, 16012, 160."""
+    *before, last = cells.str.extract(r"^\s*-?([1-9]\d*)([.,]?)").fillna("").to_numpy().tolist()
+    return len(before) > 2 and not last[1] and all(0 < len(last[0]) < len(whole) for whole, _ in before)
+
+
 def _cell_text(value: object) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
+def _check_workbook_size(name: str, data: bytes) -> None:
+    """A tab is read as a full rectangle, so one stray cell far away could take all memory."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+            raise RockdashError(f"{name} unpacks to more than the limit of {MAX_BYTES // 2**20:,} MB. Save it as CSV.")
+        for member in (member for member in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", member)):
+            content = archive.read(member)
+            letters = max(set(re.findall(rb' r="([A-Z]+)', content)), key=lambda text: (len(text), text), default=b"")
+            columns = reduce(lambda number, letter: 26 * number + letter - 64, letters, 0)
+            _check_width(name, columns)
+            if columns * max(map(int, re.findall(rb' r="(\d+)"', content)), default=0) > MAX_WORKBOOK_CELLS:
+                raise RockdashError(
+                    f"A tab of {name} spans more than the limit of {MAX_WORKBOOK_CELLS:,} cells. Delete stray cells "
+                    "far "
+                    "from the table, or save it as CSV."
+                )
+
+
 def _open_workbook(name: str, data: bytes) -> Sheet:
+    if data.startswith(b"PK"):
+        _check_workbook_size(name, data)
     book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     tabs = {title: _tab_rows(book.get_sheet_by_name(title, load_merged_cells=True)) for title in book.sheet_names}
     best = max(tabs, key=lambda title: _best_score(tabs[title]))
@@ -214,6 +255,8 @@ def _open_parquet(name: str, data: bytes) -> Sheet:
     file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
     header = [field.name for field in file.schema_arrow if not pa.types.is_nested(field.type)]
     _check_width(name, len(header))
+    if file.metadata.num_rows > MAX_ROWS:
+        raise RockdashError(f"{name} has more than the limit of {MAX_ROWS:,} rows. Export shorter periods.")
 
     def as_text(table: pa.Table) -> pd.DataFrame:
         text = table.cast(pa.schema([(column, pa.string()) for column in table.column_names]))

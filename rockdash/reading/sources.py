@@ -13,6 +13,7 @@ TABLE_SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xls", "parquet")
 SUFFIXES = (*TABLE_SUFFIXES, "gz", "zip")
 MAX_BYTES = 2**30  # one file, unpacked; a day of 199 columns at 1 Hz is a ninth of this
 MAX_MEMBERS = 50_000
+_HELD = 2**27
 
 _UNREADABLE = (OSError, EOFError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -45,7 +46,9 @@ class Source:
         if not self.name.lower().endswith(".gz"):
             return file.read(-1)
         with gzip.open(file) as unpacked:
-            # Counted in pieces first, so that an oversized file is refused without being held.
+            if len(start := unpacked.read(_HELD + 1)) <= _HELD:
+                return start
+            # The rest is counted in pieces first, so that an oversized file is refused without being held.
             while unpacked.read(2**24):
                 self._check_size(unpacked.tell())
             unpacked.seek(0)

@@ -13,6 +13,8 @@ from rockdash.tunnel.cycles import Piece
 from rockdash.tunnel.faults import frozen_channels, spiking_channels
 
 _CHAINAGE_SLACK = 5.0  # m that a reading may stray, beyond the length bored, before it counts as a jump
+_STALE = 60 * SECOND
+_FRESH_READINGS = 10
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,7 @@ def pack(piece: Piece) -> Boring:
     bored = span_sums(rows["advance"], offsets[:-1], offsets[1:])
     time, chainage = piece.log["time"].to_numpy(), piece.log["chainage"].to_numpy()[inside]
     spans = [slice(*ends) for ends in pairwise(offsets)]
-    ends = np.reshape(
-        [_chainage_ends(chainage[span], length) for span, length in zip(spans, bored, strict=True)], (-1, 2)
-    )
+    ends = np.reshape([_chainage_ends(chainage[span], rows["advance"][span], clock[span]) for span in spans], (-1, 2))
     last = piece.stops - 1
     following = time[np.minimum(piece.stops, len(time) - 1)]
     cycles = pd.DataFrame(
@@ -89,12 +89,22 @@ def _plateau(rate: Floats) -> float:
     return float(moving[3 * len(moving) // 4])
 
 
-def _chainage_ends(chainage: Floats, bored: float) -> tuple[float, float]:
-    known = chainage[~np.isnan(chainage)]
-    if not len(known):
+def _chainage_ends(chainage: Floats, advance: Floats, clock: Integers) -> tuple[float, float]:
+    """Where a cycle starts and ends. Where the reading is off or frozen at an end, the length bored stands in."""
+    rows = np.flatnonzero(~np.isnan(chainage))
+    if not len(rows):
         return np.nan, np.nan
-    steady = known[np.abs(known - np.sort(known)[len(known) // 2]) <= bored + _CHAINAGE_SLACK]
-    return steady[0], steady[-1]
+    middle = np.sort(chainage[rows])[len(rows) // 2]
+    rows = rows[np.abs(chainage[rows] - middle) <= advance.sum() + _CHAINAGE_SLACK]
+    start, end = chainage[rows[[0, -1]]]
+    fresh = rows[1:][np.diff(chainage[rows]) != 0]
+    if len(fresh) >= _FRESH_READINGS:
+        first, last, direction = fresh[0], fresh[-1], np.sign(end - start)
+        if clock[first] - clock[0] >= _STALE:
+            start = chainage[first] - direction * advance[1 : first + 1].sum()
+        if clock[-1] - clock[last] >= _STALE:
+            end = chainage[last] + direction * advance[last + 1 :].sum()
+    return start, end
 
 
 def concatenate(parts: Sequence[Boring]) -> Boring:

@@ -33,18 +33,23 @@ def _intervals(face_log: pd.DataFrame, edges: Floats, owner: Integers) -> pd.Dat
     return rows.assign(**{"from": edges[firsts][held], "to": edges[lasts][held]})
 
 
+def parts_of(face_log: pd.DataFrame, other: pd.DataFrame, inside: bool) -> pd.DataFrame:
+    """The parts of the intervals that lie inside those of `other`, or those that lie outside them."""
+    both = pd.concat([face_log, other], ignore_index=True)
+    edges, owner = _cover(both, np.arange(len(face_log), len(both)))
+    wanted = (owner >= 0) == inside
+    whole, cut = [], []
+    for row, (first, last) in enumerate(np.searchsorted(edges, np.column_stack(_ends(face_log)))):
+        if wanted[first:last].all():
+            whole.append(row)
+        elif wanted[first:last].any():
+            cut.append(_intervals(face_log, edges[first : last + 1], np.where(wanted[first:last], row, -1)))
+    return pd.concat([face_log.iloc[whole], *cut], ignore_index=True)
+
+
 def overlay(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     """A face log in which the new intervals replace the old ones wherever they reach."""
-    both = pd.concat([old, new], ignore_index=True)
-    edges, owner = _cover(both, np.arange(len(old), len(both)))
-    low, high = _ends(old)
-    left = []
-    for row, (first, last) in enumerate(zip(np.searchsorted(edges, low), np.searchsorted(edges, high), strict=True)):
-        if (owner[first:last] < 0).all():
-            left.append(old.iloc[[row]])
-        elif (owner[first:last] < 0).any():
-            left.append(_intervals(old, edges[first : last + 1], np.where(owner[first:last] < 0, row, -1)))
-    merged = pd.concat([*left, new], ignore_index=True)
+    merged = pd.concat([parts_of(old, new, inside=False), new], ignore_index=True)
     return merged.iloc[np.argsort(_ends(merged)[0], kind="stable")].reset_index(drop=True)
 
 

@@ -30,11 +30,18 @@ function listen(Plotly, plot) {
     }
   });
   // Plotly reports clicks on points only, so the place is worked out from the pointer.
-  plot.addEventListener("pointerdown", (event) => (plot.pressedAt = event.clientX));
-  plot.addEventListener("click", (event) => {
+  plot.addEventListener("pointerdown", (press) => {
+    const panels = [...plot.querySelectorAll(".nsewdrag")].map((panel) => panel.getBoundingClientRect());
+    const inside =
+      panels.some((area) => area.left <= press.clientX && press.clientX <= area.right && area.top <= press.clientY) &&
+      panels.some((area) => press.clientY <= area.bottom);
+    if (inside && press.button === 0) {
+      addEventListener("pointerup", (event) => released(event, press, panels[0]), { once: true });
+    }
+  });
+  function released(event, press, area) {
     clearTimeout(plot.clickTimer);
-    const area = event.target.closest(".nsewdrag")?.getBoundingClientRect();
-    if (!area || Math.abs(event.clientX - plot.pressedAt) > 4) return;
+    if (Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > 4) return;
     const along = ({ range: [from, to] }, share) => from + share * (to - from);
     const place = {
       x: along(plot.layout.xaxis, (event.clientX - area.left) / area.width),
@@ -45,7 +52,7 @@ function listen(Plotly, plot) {
     plot.clickedAt = event.timeStamp;
     if (double && zooms) report("zoom", { range: null });
     else if (clicks) plot.clickTimer = setTimeout(() => report("click", place), zooms ? DOUBLE_CLICK : 0);
-  });
+  }
   plot.observer = new ResizeObserver(() => {
     if (plot.clientWidth && plot.clientWidth !== plot.drawnWidth) {
       plot.drawnWidth = plot.clientWidth;

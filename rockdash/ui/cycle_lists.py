@@ -5,12 +5,12 @@ import streamlit as st
 
 from rockdash.channels import FIVE_CHANNELS, describe
 from rockdash.escaping import markdown
+from rockdash.plots.tables import Columns
 from rockdash.project.api import Project
 from rockdash.project.review import Review
 from rockdash.samples import Samples
 from rockdash.ui import widgets
 from rockdash.ui.stage_window import go_to_cycle
-from rockdash.ui.widgets import Columns
 
 PLACE: Columns = {"cycle": "Cycle", "chainage": ("Chainage (m)", "%,.1f"), "class": "Mapped class"}
 _STABLE: Columns = {"stable_seconds": ("Stable time (s)", "%,.0f")}

@@ -6,15 +6,14 @@ import streamlit as st
 
 from rockdash.escaping import markdown
 from rockdash.evaluation import bootstrap, scores
-from rockdash.plots import comparisons, theme
+from rockdash.plots import comparisons, tables, theme
 from rockdash.plots import scores as plots
+from rockdash.plots.tables import PERCENT, Columns
 from rockdash.project import explain, ranking
 from rockdash.project.api import Project
 from rockdash.project.runs import Run
 from rockdash.ui import cycle_lists, glossary, scoreboard, widgets
 from rockdash.ui.chart import chart
-from rockdash.ui.prototype_views import colours_of
-from rockdash.ui.widgets import PERCENT, Columns
 
 
 def confusion(project: Project, run: Run) -> None:
@@ -37,9 +36,7 @@ def confusion(project: Project, run: Run) -> None:
         )
     with right:
         st.subheader("By class", anchor=False, help=glossary.PER_CLASS)
-        columns: Columns = {"class": "Class", "samples": ("Held out", "%,d"), "precision": ("Precision", PERCENT)}
-        columns |= {"recall": ("Recall", PERCENT), "f1": ("F1", PERCENT)}
-        widgets.table(scores.class_table(run.confusion, run.scheme), columns, "scores-by-class")
+        widgets.show_table(tables.class_scores(run), "scores-by-class")
         widgets.notes(run.record.notes)
     if cell := st.session_state.get(key):
         _cell(project, run, *cell)
@@ -48,7 +45,7 @@ def confusion(project: Project, run: Run) -> None:
 def _cell(project: Project, run: Run, mapped: str, predicted: str) -> None:
     rows = run.held_out[(run.held_out["class"] == mapped) & (run.held_out["predicted"] == predicted)]
     st.markdown(markdown(f"{len(rows):,} {run.samples.noun} mapped as {mapped} and predicted as {predicted}."))
-    chances: Columns = {f"p_{name}": (f"Chance of {name}", PERCENT) for name in run.scheme.names}
+    chances = tables.chances(run)
     if run.samples.is_rig:
         place: Columns = {"recording": "Recording", "start_seconds": ("Window starts (s)", "%,.1f")}
         widgets.table(rows.join(run.samples.origin[list(place)]), place | chances, "cell", height=260)
@@ -60,9 +57,7 @@ def confidence(run: Run, rivals: list[Run]) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Sₖ by class", anchor=False, help=glossary.S_K)
-        s_k = scores.s_k_of(run.held_out, run.scheme)
-        by_class = {name: s_k[run.held_out["class"] == name] for name in run.scheme.names}
-        chart(plots.s_k_boxes(by_class, list(colours_of(run).values()), "Mapped class"), "sk-by-class")
+        chart(plots.s_k_by_class(run), "sk-by-class")
     with right:
         bins = scores.reliability(run.held_out, run.scheme)
         st.subheader(
@@ -92,7 +87,7 @@ def leaderboard(run: Run, rivals: list[Run]) -> None:
         label_visibility="collapsed",
     )
     chart(plots.score_intervals(board, score, titles[score], list(board["is_model"])), "leaderboard")
-    scoreboard.score_table(board, "leaderboard")
+    widgets.show_table(tables.leaderboard(board), "leaderboard")
     low, high = bootstrap.interval(bootstrap.stratified_accuracies(run.confusion, run.recipe.seed))
     st.caption(
         f"Intervals resample whole {'recordings' if run.samples.is_rig else 'stretches'}, because neighbouring samples "

@@ -5,6 +5,7 @@ import streamlit as st
 
 from rockdash.channels import CHANNELS
 from rockdash.escaping import markdown
+from rockdash.plots.tables import Columns
 from rockdash.project import imports
 from rockdash.project.api import Project
 from rockdash.project.manifest import Import
@@ -30,7 +31,7 @@ def imported_files(project: Project) -> None:
         }
         for entry in entries
     ]
-    columns: widgets.Columns = {
+    columns: Columns = {
         "name": "File",
         "kind": "Kind",
         "rows": ("Rows", "%,d"),

@@ -5,6 +5,7 @@ import streamlit as st
 
 from rockdash.channels import describe
 from rockdash.plots import comparisons
+from rockdash.plots.tables import PERCENT, Columns
 from rockdash.project.api import Project
 from rockdash.project.reasons import typical_pulls
 from rockdash.project.runs import Run
@@ -47,6 +48,6 @@ def forest(run: Run) -> None:
     if len(grid := run.learned["grid_"]):
         st.subheader("Grid search", anchor=False, help="Scored on inner folds of the training samples.")
         table = pd.DataFrame(grid, columns=["trees", "depth", "split", "score"]).sort_values("score", ascending=False)
-        columns: widgets.Columns = {"trees": "Trees", "depth": "Depth", "split": "Smallest split"}
-        widgets.table(table, columns | {"score": ("Mean of precision and recall", widgets.PERCENT)}, "grid", height=240)
+        columns: Columns = {"trees": "Trees", "depth": "Depth", "split": "Smallest split"}
+        widgets.table(table, columns | {"score": ("Mean of precision and recall", PERCENT)}, "grid", height=240)
     prototype_views.distributions(run)

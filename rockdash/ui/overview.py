@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from rockdash.escaping import markdown
-from rockdash.plots import comparisons, theme
+from rockdash.plots import comparisons, tables, theme
 from rockdash.plots.profile import tunnel_profile
 from rockdash.project.api import Project
 from rockdash.project.ground import Ground, cycle_sentence
@@ -78,7 +78,7 @@ def explanation(project: Project, run: Run, row: int, answers: pd.Series | None 
     with slots[-1]:
         sides = [colours[first if pull > 0 else second] for pull in pulls]
         chart(comparisons.bars(pulls, f"← towards {second} · towards {first} → (log odds)", ".1f", sides), "reasons")
-    if run.samples.origin["trained_on"].any() and answers is not None and pd.notna(answers["class"]):
+    if answers is not None and pd.notna(answers["class"]):
         st.caption("The pulls are those of the final model, which has since been trained on this ground too.")
 
 
@@ -87,11 +87,8 @@ def attention(project: Project, ground: Ground) -> None:
     if ground.warnings.empty:
         st.markdown("No cycle has met unusually little resistance, or been too slow for a stable stage.")
     else:
-        unit = " (m)" if ground.by_chainage else " cycle"
-        start, end = ("to", "from") if ground.backwards else ("from", "to")
-        columns: widgets.Columns = {start: (f"From{unit}", "%,.1f"), end: (f"To{unit}", "%,.1f")}
-        columns |= {"cycles": "Cycles warned", "class": "Mapped class", "cycle": "First cycle"}
-        cycle_lists.jump_list(ground.warnings.iloc[::-1], columns, "weak-sections", leave_page=True)
+        newest_first = tables.warnings(ground, ground.warnings.iloc[::-1])
+        cycle_lists.jump_list(newest_first.data, newest_first.columns, "weak-sections", leave_page=True)
     notes = []
     if ground.unseen_classes:
         notes.append(glossary.never_seen(ground.unseen_classes))

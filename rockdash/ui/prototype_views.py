@@ -5,17 +5,13 @@ import streamlit as st
 from rockdash.channels import describe
 from rockdash.escaping import markdown
 from rockdash.plots import prototypes as plots
-from rockdash.plots.theme import class_colours
+from rockdash.plots import tables
+from rockdash.plots.tables import PERCENT, Columns
+from rockdash.plots.theme import run_colours
 from rockdash.project import explain
 from rockdash.project.runs import Run
 from rockdash.ui import glossary, widgets
 from rockdash.ui.chart import chart
-from rockdash.ui.widgets import PERCENT
-
-
-def colours_of(run: Run) -> dict[str, str]:
-    colours = class_colours(run.samples.scheme)
-    return {name: colours[name] for name in run.scheme.names}
 
 
 def weights(run: Run) -> None:
@@ -31,19 +27,7 @@ def weights(run: Run) -> None:
     with left:
         chart(plots.spearman_bars(table), "spearman-weights")
     with right:
-        shown = table.assign(
-            feature=[describe(name).label for name in table["feature"]],
-            span=[f"{low:+.2f} to {high:+.2f}" for low, high in zip(table["low"], table["high"], strict=True)],
-            p=["< 0.001" if p < 0.001 else f"{p:.3f}" for p in table["p"]],
-        )
-        columns: widgets.Columns = {
-            "feature": "Feature",
-            "rho": ("ρ", "%+.2f"),
-            "span": "95% interval",
-            "p": "p-value",
-            "share": ("Weight", PERCENT),
-        }
-        widgets.table(shown, columns, "spearman-weights")
+        widgets.show_table(tables.weights(run), "spearman-weights")
     st.caption(
         "Intervals come from resampling whole stretches of the drive. The p-values take the samples to be "
         "independent, which neighbours are not, so trust the intervals more."
@@ -54,13 +38,13 @@ def weights(run: Run) -> None:
 def distributions(run: Run) -> None:
     st.subheader("Each feature by mapped class", anchor=False)
     features, classes = explain.training_rows(run)
-    chart(plots.distributions(features.iloc[:, :12], classes, colours_of(run)), "features-by-class")
+    chart(plots.distributions(features.iloc[:, :12], classes, run_colours(run)), "features-by-class")
 
 
 def prototypes(run: Run) -> None:
     st.subheader("Prototypes", anchor=False, help=glossary.PROTOTYPE)
     features, classes = explain.training_rows(run)
-    colours, names = colours_of(run), list(run.recipe.features)
+    colours, names = run_colours(run), list(run.recipe.features)
     scaled = (
         st.segmented_control(
             "Show as",
@@ -71,12 +55,7 @@ def prototypes(run: Run) -> None:
         )
         == "Scaled"
     )
-    table = explain.prototypes(run, scaled)
-    columns: widgets.Columns = {"class": "Class"}
-    for name in names:
-        style = "%,.0f" if table[name].abs().min() > 100 else "%.2f"
-        columns[name] = (describe(name).label if scaled else describe(name).title, style)
-    widgets.table(table.reset_index(names="class"), columns, "prototypes")
+    widgets.show_table(tables.prototypes(run, scaled), "prototypes")
     left, right = st.columns(2)
     with left:
         st.caption(
@@ -134,12 +113,12 @@ def stability(run: Run) -> None:
     folds = st.segmented_control("Folds", options, default=options[0], required=True, label_visibility="collapsed")
     st.caption("Flat lines mean that the prototypes do not depend much on which samples were trained on.")
     values = run.findings["fold_prototypes" if folds == own else "stratified_prototypes"]
-    chart(plots.fold_prototypes(values[:, :, :12], list(run.recipe.features)[:12], colours_of(run)), "fold-prototypes")
+    chart(plots.fold_prototypes(values[:, :, :12], list(run.recipe.features)[:12], run_colours(run)), "fold-prototypes")
     if folds == paper:
         st.caption(
             "These folds are drawn at random, so neighbouring samples fall on both sides and the scores are optimistic."
         )
-        columns: widgets.Columns = {"fold": "Fold", "samples": "Held out", "accuracy": ("Accuracy", PERCENT)}
+        columns: Columns = {"fold": "Fold", "samples": "Held out", "accuracy": ("Accuracy", PERCENT)}
         columns |= {"precision": ("Mean precision", PERCENT), "recall": ("Mean recall", PERCENT)}
         columns |= {"majority": ("Most common class", PERCENT), "random": ("Random", PERCENT)}
         widgets.table(explain.stratified_folds(run), columns, "stratified-folds")

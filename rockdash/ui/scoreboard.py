@@ -5,10 +5,10 @@ import streamlit as st
 
 from rockdash.escaping import markdown
 from rockdash.evaluation import scores
+from rockdash.plots.tables import PERCENT, Columns
 from rockdash.project.api import Project
 from rockdash.project.runs import Run
 from rockdash.ui import glossary, widgets
-from rockdash.ui.widgets import PERCENT
 
 TITLES = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "unsafe_share": "Unsafe errors"}
 _HELP = {"accuracy": glossary.ACCURACY, "balanced_accuracy": glossary.BALANCED, "unsafe_share": glossary.UNSAFE}
@@ -31,17 +31,6 @@ def headline(run: Run) -> None:
         column.caption(f"95% interval {own[f'{score}_low']:.1%} to {own[f'{score}_high']:.1%}  \n{rivals}")
 
 
-def score_table(board: pd.DataFrame, name: str) -> None:
-    """A table from `ranking`."""
-    spans = [f"{low:.0%} to {high:.0%}" for low, high in board[["accuracy_low", "accuracy_high"]].to_numpy()]
-    columns: widgets.Columns = {"name": "Model or baseline", "accuracy": ("Accuracy", PERCENT), "span": "95% interval"}
-    columns |= {"balanced_accuracy": ("Balanced", PERCENT), "unsafe_share": ("Unsafe", PERCENT)}
-    if board["unsafe_metres"].notna().any():
-        columns["unsafe_metres"] = ("Unsafe (m)", "%,.0f")
-    columns |= {column: column for column in board if column.startswith("Recall of")}
-    widgets.table(board.assign(name=board.index, span=spans), columns, name)
-
-
 def history(project: Project) -> None:
     """Every run, newest first."""
     manifest, rows = project.manifest, []
@@ -58,7 +47,7 @@ def history(project: Project) -> None:
                 **accuracy.reindex([scores.MODEL, *scores.BASELINES]),
             }
         )
-    columns: widgets.Columns = {
+    columns: Columns = {
         "title": "Run",
         "status": "Status",
         "validation": "Validation",

@@ -27,6 +27,7 @@ PAGES = {
     "model": ("Model", "insights"),
     "evaluate": ("Evaluate", "fact_check"),
     "classify": ("Classify", "sell"),
+    "report": ("Report", "description"),
 }
 _ASSETS = APP_FOLDER / "assets"
 

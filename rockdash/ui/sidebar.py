@@ -27,7 +27,7 @@ def show() -> None:
         if chosen != name:
             session.switch_to(known[chosen])
             st.rerun()
-        with st.popover("New or other project", width="stretch"):
+        with st.popover("New or other project", width="stretch", key=f"other than {name}", on_change="rerun"):
             project_form("sidebar")
             demo_buttons("sidebar")
     project = Project(path)

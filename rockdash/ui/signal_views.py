@@ -10,11 +10,11 @@ from rockdash.errors import RockdashError
 from rockdash.escaping import markdown
 from rockdash.plots import comparisons
 from rockdash.plots import signals as plots
+from rockdash.plots.tables import Columns
 from rockdash.plots.theme import class_colours
 from rockdash.project import signals
 from rockdash.project.api import Project
 from rockdash.project.recordings import cleaned, recordings
-from rockdash.rig.features import knots_for
 from rockdash.samples import model_values, ranks
 from rockdash.ui import glossary, widgets
 from rockdash.ui.chart import chart
@@ -93,7 +93,7 @@ def filter_bank(project: Project) -> None:
             "slaf_top_hz": st.number_input("Top (Hz)", 10.0, 25_000.0, saved.slaf_top_hz, 50.0, "%g"),
         }
         trial = saved.changed(**changes)
-        knots = knots_for(trial, min(recording.rate for recording in signals.usable(project, axis)))
+        knots = signals.shared_knots(project, axis, trial)
         if st.button("Save", type="primary", disabled=trial == saved):
             project.set(saved, **changes)
             st.rerun()
@@ -126,7 +126,7 @@ def feature_summary(project: Project) -> None:
     summary["feature"] = [describe(name, project.settings.cutters).title for name in summary.index]
     titles = {"mean": "Mean", "std": "Standard deviation", "min": "Minimum", "25%": "Lower quartile", "50%": "Median"}
     titles |= {"75%": "Upper quartile", "max": "Maximum"}
-    columns: widgets.Columns = {"feature": "Feature", **{name: (title, "%,.2f") for name, title in titles.items()}}
+    columns: Columns = {"feature": "Feature", **{name: (title, "%,.2f") for name, title in titles.items()}}
     widgets.table(summary, columns, "feature-summary", height=520)
     st.caption(f"Over all {len(features):,} windows.", help=glossary.INDICES)
 

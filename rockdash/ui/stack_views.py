@@ -9,6 +9,7 @@ from rockdash.evaluation import scores
 from rockdash.models import combinations
 from rockdash.models.learners import LEARNERS
 from rockdash.plots import comparisons, theme
+from rockdash.plots.tables import PERCENT, Columns
 from rockdash.project import explain
 from rockdash.project.api import Project
 from rockdash.project.jobs import Request, start_job
@@ -16,7 +17,6 @@ from rockdash.project.runs import Run
 from rockdash.project.studies import saved_study
 from rockdash.ui import background, widgets
 from rockdash.ui.chart import chart
-from rockdash.ui.widgets import PERCENT
 
 _TOP_FEATURES = 10
 _LEARNER_NAMES = {name: label for name, (label, _) in LEARNERS.items()}
@@ -120,7 +120,7 @@ def _selections(stacks: pd.DataFrame, singles: pd.DataFrame) -> None:
         st.subheader("Each learner alone", anchor=False)
         chart(comparisons.matrix(alone, "View", style=".1%", limits=limits), "single-models")
     with st.expander("Every stack that was tried"):
-        columns: widgets.Columns = {
+        columns: Columns = {
             "selection": "Selection",
             "size": "Per view",
             "meta": "Meta-model",

@@ -8,10 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from rockdash.escaping import csv_text, markdown
+from rockdash.plots.tables import Columns, Table
 from rockdash.ui import session
-
-Columns = dict[str, str | tuple[str, str]]  # a title, or a title and a number format
-PERCENT = "%.1f%%"
 
 
 @contextmanager
@@ -42,23 +40,18 @@ def download_csv(label: str, table: pd.DataFrame, name: str, **options: Any) -> 
     )
 
 
-def table(data: pd.DataFrame, columns: Columns, name: str, **options: Any) -> Any:
-    """Some columns under their titles, each with an optional number format, and a CSV download.
-
-    Under the format PERCENT, fractions are shown as percentages.
-    """
-    shown, saved, config = {}, {}, {}
-    for column, spec in columns.items():
-        title, style = spec if isinstance(spec, tuple) else (spec, None)
-        shown[title] = data[column] * 100 if style == PERCENT else data[column]
-        saved[f"{title} (%)" if style == PERCENT else title] = shown[title]
-        if style:
-            config[title] = st.column_config.NumberColumn(format=style)
+def show_table(content: Table, name: str, **options: Any) -> Any:
+    """A table with a CSV download. Returns its selection, if `options` allow one."""
+    config = {title: st.column_config.NumberColumn(format=style) for title, style in content.formats.items()}
     with st.container(gap=None):
-        result = st.dataframe(pd.DataFrame(shown), hide_index=True, column_config=config, placeholder="", **options)
+        result = st.dataframe(content.titled(), hide_index=True, column_config=config, placeholder="", **options)
         with st.container(horizontal=True, horizontal_alignment="right"):
-            download_csv("CSV", pd.DataFrame(saved), name, type="tertiary", size="small")
+            download_csv("CSV", content.with_units(), name, type="tertiary", size="small")
     return result
+
+
+def table(data: pd.DataFrame, columns: Columns, name: str, **options: Any) -> Any:
+    return show_table(Table(data, columns), name, **options)
 
 
 def tabs(sections: Mapping[str, Callable[[], None]], key: str) -> None:

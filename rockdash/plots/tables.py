@@ -1,0 +1,106 @@
+"""How tables are titled and formatted, the same on a page and in a report."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from rockdash.channels import describe
+from rockdash.evaluation import scores
+from rockdash.project import explain
+from rockdash.project.ground import Ground
+from rockdash.project.runs import Run
+
+Columns = dict[str, str | tuple[str, str]]  # a title, or a title and a printf-style number format
+PERCENT = "%.1f%%"  # under this format, fractions are shown as percentages
+
+
+@dataclass(frozen=True)
+class Table:
+    data: pd.DataFrame
+    columns: Columns
+
+    @property
+    def formats(self) -> dict[str, str]:
+        return dict(spec for spec in self.columns.values() if isinstance(spec, tuple))
+
+    def titled(self) -> pd.DataFrame:
+        """The chosen columns under their titles."""
+        specs = {name: spec if isinstance(spec, tuple) else (spec, "") for name, spec in self.columns.items()}
+        return pd.DataFrame(
+            {
+                title: self.data[name] * 100 if style == PERCENT else self.data[name]
+                for name, (title, style) in specs.items()
+            }
+        )
+
+    def with_units(self) -> pd.DataFrame:
+        """As `titled`, for files, where a percent sign has to stand in the header."""
+        return self.titled().rename(
+            columns={title: f"{title} (%)" for title, style in self.formats.items() if style == PERCENT}
+        )
+
+    def as_text(self) -> pd.DataFrame:
+        def written(value: float, style: str) -> str:
+            return format(value, style.strip("%").replace("d", ".0f")) + "%" * (style == PERCENT)
+
+        table = self.titled()
+        for title, style in self.formats.items():
+            table[title] = table[title].map(lambda value, style=style: written(value, style), na_action="ignore")
+        return table.astype("str").fillna("")
+
+
+def chances(run: Run) -> Columns:
+    return {f"p_{name}": (f"Chance of {name}", PERCENT) for name in run.scheme.names}
+
+
+def leaderboard(board: pd.DataFrame) -> Table:
+    """A table from `ranking`."""
+    spans = [f"{low:.0%} to {high:.0%}" for low, high in board[["accuracy_low", "accuracy_high"]].to_numpy()]
+    columns: Columns = {"name": "Model or baseline", "accuracy": ("Accuracy", PERCENT), "span": "95% interval"}
+    columns |= {"balanced_accuracy": ("Balanced", PERCENT), "unsafe_share": ("Unsafe", PERCENT)}
+    if board["unsafe_metres"].notna().any():
+        columns["unsafe_metres"] = ("Unsafe (m)", "%,.0f")
+    columns |= {column: column for column in board if column.startswith("Recall of")}
+    return Table(board.assign(name=board.index, span=spans), columns)
+
+
+def class_scores(run: Run) -> Table:
+    columns: Columns = {"class": "Class", "samples": ("Held out", "%,d"), "precision": ("Precision", PERCENT)}
+    return Table(
+        scores.class_table(run.confusion, run.scheme), columns | {"recall": ("Recall", PERCENT), "f1": ("F1", PERCENT)}
+    )
+
+
+def weights(run: Run) -> Table:
+    table = explain.weights(run)
+    shown = table.assign(
+        feature=[describe(name).label for name in table["feature"]],
+        span=[f"{low:+.2f} to {high:+.2f}" for low, high in table[["low", "high"]].to_numpy()],
+        p=["< 0.001" if p < 0.001 else f"{p:.3f}" for p in table["p"]],
+    )
+    columns: Columns = {"feature": "Feature", "rho": ("ρ", "%+.2f"), "span": "95% interval", "p": "p-value"}
+    return Table(shown, columns | {"share": ("Weight", PERCENT)})
+
+
+def prototypes(run: Run, scaled: bool = False) -> Table:
+    table = explain.prototypes(run, scaled)
+    columns: Columns = {"class": "Class"}
+    for name in run.recipe.features:
+        channel = describe(name, run.record.settings.cutters)
+        columns[name] = (
+            channel.label if scaled else channel.title,
+            "%,.0f" if table[name].abs().min() > 100 else "%.2f",
+        )
+    return Table(table.reset_index(names="class"), columns)
+
+
+def ends(ground: Ground) -> Columns:
+    """The `from` and `to` of sections, in the direction of driving."""
+    unit = " (m)" if ground.by_chainage else " cycle"
+    start, end = ("to", "from") if ground.backwards else ("from", "to")
+    return {start: (f"From{unit}", "%,.1f"), end: (f"To{unit}", "%,.1f")}
+
+
+def warnings(ground: Ground, sections: pd.DataFrame) -> Table:
+    columns: Columns = {"cycles": ("Cycles warned", "%d"), "class": "Mapped class", "cycle": ("First cycle", "%d")}
+    return Table(sections, ends(ground) | columns)

@@ -1,0 +1,29 @@
+"""Saving a report."""
+
+from collections.abc import Collection
+from datetime import date
+from os import PathLike
+from pathlib import Path
+
+from rockdash.errors import RockdashError
+from rockdash.project.api import Project
+from rockdash.project.store import write_atomically
+from rockdash.report.content import OPTIONAL, build_report
+from rockdash.report.html import to_html
+from rockdash.report.scope import Scope
+from rockdash.report.workbook import to_workbook
+
+
+def write_report(
+    project: Project,
+    path: str | PathLike[str],
+    chainage: tuple[float | None, float | None] = (None, None),
+    dates: tuple[date | None, date | None] = (None, None),
+    sections: Collection[str] = tuple(OPTIONAL),
+) -> None:
+    """Write an .html report or an .xlsx workbook, on the whole project or on a range of chainage or dates."""
+    file, scope = Path(path), Scope(chainage, dates)
+    if file.suffix.lower() not in (".html", ".htm", ".xlsx"):
+        raise RockdashError(f"{file.name} must end in .html for a report or in .xlsx for a workbook.")
+    workbook = file.suffix.lower() == ".xlsx"
+    write_atomically(file, to_workbook(project, scope) if workbook else to_html(build_report(project, scope, sections)))

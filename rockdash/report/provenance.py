@@ -1,0 +1,71 @@
+"""What made a report, so that it can be checked years later."""
+
+from importlib.metadata import version
+
+import pandas as pd
+
+from rockdash.channels import CHANNELS
+from rockdash.plots.tables import Table
+from rockdash.project.api import Project
+from rockdash.project.store import now
+from rockdash.settings import Options, written
+
+_UNITS = {
+    "threshold": "mm/min",
+    "hold": "s",
+    "diameter": "m",
+    "cutter_diameter": "mm",
+    "idle_torque": CHANNELS["torque"].unit,
+}
+_UNITS |= dict.fromkeys(("warmup", "step", "lag"), "m") | dict.fromkeys(
+    ("slaf_bands", "slaf_dense_step", "slaf_sparse_step"), "Hz"
+)
+_RIG_ONLY = {"window_seconds", "slaf_bands", "slaf_dense_step", "slaf_sparse_step", "slaf_top_hz"}
+_BOTH = {"classes", "cutters"}
+
+
+def _pairs(options: Options, names: set[str]) -> str:
+    values = {name: written(value) for name, value in options if name in names}
+    return "; ".join(f"{name} {text} {_UNITS.get(name, '')}".strip() for name, text in values.items() if text)
+
+
+def facts(project: Project) -> Table:
+    manifest = project.manifest
+    everything = set(type(manifest.settings).model_fields)
+    relevant = _RIG_ONLY | _BOTH if manifest.is_rig else everything - _RIG_ONLY
+    rows = {
+        "Project": project.path.name,
+        "Data": "Synthetic" if manifest.synthetic else "As imported",
+        "Written": f"{now()}, by rockdash {version('rockdash')}",
+        "Settings": _pairs(manifest.settings, relevant),
+    }
+    if not manifest.is_rig:
+        rows |= {"Face log revision": str(len(manifest.face_log)), "Excluded cycles": str(len(manifest.exclusions))}
+    if manifest.runs:
+        run = project.run()
+        record, features = run.record, run.recipe.features
+        optimistic = " (optimistic)" * (run.recipe.validation == "paper")
+        rows |= {
+            "Model in use": f"{run.title}, trained {record.trained}",
+            "Its validation": _pairs(
+                run.recipe, {"validation", "warmup", "step"} | (set() if manifest.is_rig else {"lag"})
+            )
+            + optimistic,
+            "Its features": ", ".join(features[:12])
+            + (f" and {len(features) - 12} more" if len(features) > 12 else ""),
+            "Its seed": str(run.recipe.seed),
+            "Its settings": _pairs(record.settings, relevant),
+            "Its face log revision": str(record.label_revision),
+            "Its versions": ", ".join(f"{name} {number}" for name, number in record.versions.items()),
+        }
+    return Table(pd.DataFrame({"what": list(rows), "value": list(rows.values())}), {"what": "What", "value": "Value"})
+
+
+def inputs(project: Project) -> Table:
+    """Every file in the project or behind the model in use, with its SHA-256."""
+    manifest = project.manifest
+    trained = project.run().record.inputs if manifest.runs else {}
+    names = trained | {entry.sha256: entry.name for entry in manifest.imports}
+    table = pd.DataFrame({"name": list(names.values()), "sha256": list(names)})
+    table["trained"] = ["yes" if sha256 in trained else "no" for sha256 in names]
+    return Table(table, {"name": "File", "sha256": "SHA-256", "trained": "In the model"})

@@ -1,0 +1,79 @@
+"""Which stretch of a tunnel a report covers."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+import pandas as pd
+
+from rockdash.errors import RockdashError
+from rockdash.project.ground import Ground
+from rockdash.tunnel.sections import footprints, sections
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Both ends are included. An end that is None is open."""
+
+    chainage: tuple[float | None, float | None] = (None, None)
+    dates: tuple[date | None, date | None] = (None, None)
+
+
+def within(ground: Ground, scope: Scope) -> Ground:
+    """The ground's cycles in a scope, with its intervals cut to the stretch that they span."""
+    cycles, (low, high), (first, last) = ground.cycles, scope.chainage, scope.dates
+    if low is not None and high is not None:
+        low, high = sorted((low, high))
+    elif ground.backwards:  # "from" and "to" follow the drive
+        low, high = high, low
+    keep = cycles["place"].notna()
+    for column, start, end in (("chainage", low, high), ("time", first, last)):
+        values = cycles[column].dt.date if column == "time" and (start or end) else cycles[column]
+        known = values.dropna()
+        keep &= True if start is None else (known >= start).reindex(cycles.index, fill_value=False)
+        keep &= True if end is None else (known <= end).reindex(cycles.index, fill_value=False)
+    if not keep.any():
+        chainage, time = cycles["chainage"].dropna(), cycles["time"].dropna()
+        spans = [f"chainage {chainage.min():,.0f} to {chainage.max():,.0f} m" if len(chainage) else "no chainage"]
+        spans += [f"{time.min():%Y-%m-%d} to {time.max():%Y-%m-%d}" if len(time) else "no dates"]
+        raise RockdashError(f"No cycle lies in that range. The project's cycles have {' and '.join(spans)}.")
+    reach = footprints(cycles["place"]).loc[cycles.index[keep]]
+    start = reach["from"].min() if low is None else max(low, footprints(cycles["place"])["from"].min())
+    end = reach["to"].max() if high is None else min(high, footprints(cycles["place"])["to"].max())
+
+    def cut(intervals: pd.DataFrame) -> pd.DataFrame:
+        clipped = intervals.assign(**{side: intervals[side].clip(start, end) for side in ("from", "to")})
+        return clipped[clipped["to"] > clipped["from"]]
+
+    return replace(
+        ground, cycles=cycles[keep], mapped=cut(ground.mapped), design=cut(ground.design), extent=(start, end)
+    )
+
+
+def class_sections(ground: Ground) -> dict[str, pd.DataFrame]:
+    """The `Design`, `Mapped` and `Predicted` intervals that there are."""
+    cycles = ground.cycles
+    own = {name: sections(cycles["place"], cycles[name]) for name in ("class", "predicted")}
+    if ground.extent:
+        own = {
+            name: part.assign(**{side: part[side].clip(*ground.extent) for side in ("from", "to")})
+            for name, part in own.items()
+        }
+    from_log = len(ground.mapped) and ground.by_chainage
+    found = {
+        "Design": ground.design,
+        "Mapped": ground.mapped if from_log else own["class"],
+        "Predicted": own["predicted"],
+    }
+    return {name: intervals for name, intervals in found.items() if len(intervals)}
+
+
+def lengths_by_class(ground: Ground) -> pd.DataFrame:
+    """Metres (cycles, without chainage) of each class by design, mapping and prediction, and of no class."""
+    lengths = {
+        name: (intervals["to"] - intervals["from"]).groupby(intervals["class"]).sum()
+        for name, intervals in class_sections(ground).items()
+    }
+    table = pd.DataFrame(lengths).reindex(list(ground.scheme.names)).dropna(how="all").fillna(0)
+    if ground.extent and lengths:
+        table.loc["No class"] = (ground.extent[1] - ground.extent[0] - table.sum()).clip(lower=0)
+    return table

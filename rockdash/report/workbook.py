@@ -1,0 +1,136 @@
+"""A report's figures as an Excel workbook."""
+
+import io
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+import xlsxwriter
+
+from rockdash.channels import FIVE_CHANNELS, describe
+from rockdash.plots import tables, theme
+from rockdash.plots.tables import PERCENT, Columns, Table
+from rockdash.project import ranking
+from rockdash.project.api import Project
+from rockdash.project.ground import INDICES, Ground
+from rockdash.report import provenance
+from rockdash.report.content import marks, scoped_ground
+from rockdash.report.scope import Scope, class_sections
+
+_CLASS_COLUMNS = ("Class", "Mapped class", "Predicted class")
+
+
+def to_workbook(project: Project, scope: Scope) -> bytes:
+    ground = scoped_ground(project, scope)
+    sheets = (
+        {"Sections": [_sections(ground)], "Cycles": [_cycles(ground)]} if ground else {"Windows": [_windows(project)]}
+    )
+    if project.manifest.runs:
+        run = project.run()
+        titles: Columns = {str(rank): f"Predicted as {name}" for rank, name in enumerate(run.scheme.names)}
+        matrix = pd.DataFrame(run.confusion, columns=list(titles)).assign(mapped=run.scheme.names)
+        confusion = Table(matrix, {"mapped": "Mapped class", **titles})
+        sheets["Scores"] = [
+            tables.leaderboard(ranking.leaderboard(ranking.rivals(project, run))),
+            tables.class_scores(run),
+            confusion,
+        ]
+    notices = [Table(pd.DataFrame({"mark": found}), {"mark": "Take note"})] if (found := marks(project)) else []
+    sheets["Settings"] = [provenance.facts(project), *notices, provenance.inputs(project)]
+
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        writer = _Writer(book, theme.class_colours(project.extract().scheme))
+        for name, parts in sheets.items():
+            writer.add_sheet(name, parts, " ".join(mark.split(".")[0] + "." for mark in found[:2]))
+    return content.getvalue()
+
+
+def _sections(ground: Ground) -> Table:
+    parts = [intervals.assign(kind=kind) for kind, intervals in class_sections(ground).items()]
+    table = pd.concat([*parts, ground.warnings.assign(kind="Weak-ground warning")], ignore_index=True)
+    table = table.assign(length=table["to"] - table["from"], along=table["from"] * (-1 if ground.backwards else 1))
+    length: Columns = {"length": ("Length (m)" if ground.by_chainage else "Length (cycles)", "%,.1f"), "class": "Class"}
+    return Table(table.sort_values(["kind", "along"]), {"kind": "Kind", **tables.ends(ground), **length})
+
+
+def _cycles(ground: Ground) -> Table:
+    columns: Columns = {
+        "cycle": "Cycle",
+        "chainage": ("Chainage (m)", "%,.2f"),
+        "time": "Start",
+        "class": "Mapped class",
+    }
+    columns["logged_class"] = "As logged"
+    if ground.run:
+        columns |= {"predicted": "Predicted class", **tables.chances(ground.run), "seen": "Trained on"}
+        columns |= {
+            "chance_worse": ("Chance of worse than last mapped", PERCENT),
+            "unfamiliar": "Outside training experience",
+        }
+    columns |= {"weak_ground": "Weak-ground warning", "stable_seconds": ("Stable time (s)", "%,.0f")}
+    columns |= {name: (describe(name, ground.cutters).title, "%,.2f") for name in (*FIVE_CHANNELS, *INDICES)}
+    return Table(ground.cycles, columns | {"suspicious": "Note", "excluded": "Excluded because", "file": "File"})
+
+
+def _windows(project: Project) -> Table:
+    columns: Columns = {
+        "recording": "Recording",
+        "start_seconds": ("Window starts (s)", "%,.1f"),
+        "class": "Mapped class",
+    }
+    if not project.manifest.runs:
+        return Table(project.samples(), columns)
+    columns |= {"predicted": "Predicted class", **tables.chances(project.run()), "trained_on": "Trained on"}
+    return Table(project.classify(), columns)
+
+
+class _Writer:
+    def __init__(self, book: Any, colours: Mapping[str, str]) -> None:
+        self.book = book
+        self.header = book.add_format(
+            {"bold": True, "bg_color": "#e6eef0", "text_wrap": True, "valign": "top", "bottom": 1}
+        )
+        self.moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        self.numbers = [
+            book.add_format({"num_format": "#,##0" + ".00"[: digits and digits + 1]}) for digits in range(3)
+        ]
+        self.classes = {
+            name: book.add_format({"bg_color": colour, "font_color": theme.ink_on(colour), "align": "center"})
+            for name, colour in colours.items()
+        }
+
+    def add_sheet(self, name: str, parts: list[Table], notice: str) -> None:
+        sheet, top = self.book.add_worksheet(name), 0
+        sheet.freeze_panes(1, 1)
+        sheet.set_header(notice)
+        widths: dict[int, int] = {}
+        for part in parts:
+            styles = [part.formats.get(title, "") for title in part.titled()]
+            for column, (title, values) in enumerate(part.with_units().items()):
+                sheet.write_string(top, column, title, self.header)
+                self._write(sheet, top + 1, column, values.reset_index(drop=True).dropna(), title, styles[column])
+                longest = 19 if values.dtype.kind == "M" else values.str.len().max() if values.dtype == "str" else 0
+                widths[column] = max(widths.get(column, 13), min(int(0 if pd.isna(longest) else longest) + 2, 70))
+            top += len(part.data) + 2
+        for column, width in widths.items():
+            sheet.set_column(column, column, width)
+        if len(parts) == 1:
+            sheet.autofilter(0, 0, len(parts[0].data), len(widths) - 1)
+
+    def _write(self, sheet: Any, top: int, column: int, values: pd.Series, title: str, style: str) -> None:
+        """Each cell is written by its type. The general `write` would turn the text "=1+1" into a formula."""
+        digits = re.search(r"\.(\d)", style)
+        number = self.numbers[min(int(digits[1]), 2) if digits else 0]
+        for row, value in zip(values.index + top, values.tolist(), strict=True):
+            if isinstance(value, bool):
+                sheet.write_boolean(row, column, value)
+            elif isinstance(value, int | float):
+                sheet.write_number(row, column, value, number)
+            elif isinstance(value, pd.Timestamp):
+                sheet.write_datetime(row, column, value, self.moment)
+            elif value:
+                sheet.write_string(
+                    row, column, str(value), self.classes.get(value) if title in _CLASS_COLUMNS else None
+                )
