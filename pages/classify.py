@@ -39,7 +39,7 @@ with st.container(horizontal=True, vertical_alignment="center", horizontal_align
     widgets.download_csv("Download all as CSV", table, "classified", type="primary")
 
 columns: Columns = {"predicted": "Predicted", "trained_on": "Trained on"}
-columns |= chances(run)
+columns |= chances(table)
 columns |= {"unfamiliar": "Outside experience"}
 if samples.is_rig:
     place: Columns = {
@@ -54,4 +54,6 @@ else:
         choices[chosen].iloc[::-1], cycle_lists.PLACE | columns, "shown-cycles", leave_page=True, height=460
     )
     st.caption("Newest first; click a row to open its cycle. A cycle without a stable stage gets no prediction.")
+if run.model.family == "guided":
+    st.caption("Near a tie the worse class is named, so the predicted class is not always the likeliest.")
 st.caption("The model has seen the answer for samples that it was trained on, so agreement there proves little.")

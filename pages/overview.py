@@ -26,8 +26,6 @@ if session.current_project() is None:
 
 project = needs.project("Overview", "What ground are we in?")
 samples = needs.samples(project)
-if not len(samples):
-    needs.stop_and_point("The machine does not advance in any of the imported logs.", "data", "Check the mapping")
 if project.manifest.runs:
     needs.out_of_date(project, project.run())
 

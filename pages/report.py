@@ -2,6 +2,7 @@
 
 from datetime import date
 
+import numpy as np
 import streamlit as st
 
 from rockdash.project.library import safe_name
@@ -28,8 +29,11 @@ if not samples.is_rig:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.segmented_control("Range", ranges, default=ranges[0], required=True)
         if chosen == "Chainage":
-            start = st.number_input("From (m)", value=round(chainage.iloc[0], 0), step=50.0, format="%g", width=170)
-            end = st.number_input("To (m)", value=round(chainage.iloc[-1], 0), step=50.0, format="%g", width=170)
+            ends = sorted(
+                [np.floor(chainage.min()), np.ceil(chainage.max())], reverse=bool(chainage.iloc[-1] < chainage.iloc[0])
+            )
+            start = st.number_input("From (m)", value=ends[0], step=50.0, format="%.0f", width=170)
+            end = st.number_input("To (m)", value=ends[1], step=50.0, format="%.0f", width=170)
             scope = Scope(chainage=(start, end))
         elif chosen == "Dates":
             week = date.fromordinal(max(days.max().toordinal() - 6, days.min().toordinal()))

@@ -13,7 +13,7 @@ project = needs.project("Stages", "Did preprocessing keep the right rows?")
 if project.manifest.is_rig:
     text = "Stable stages belong to tunnel logs. What was trimmed off a recording is shown with its waveform."
     needs.stop_and_point(text, "signals", "Go to Signals")
-samples = needs.samples(project)
+samples = needs.samples(project, empty=True)
 
 if not project.manifest.of_kind("log"):
     st.info(

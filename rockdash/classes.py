@@ -73,8 +73,9 @@ def likely_scheme(texts: Iterable[str], listed: Sequence[str] = ()) -> Scheme | 
     if listed:
         return Scheme(tuple(listed))
     distinct = set(texts)
+    parts = {part for text in distinct for part in re.split("[-/~～至]", text)}  # "III-IV" points to I to V too
     for scheme in (Scheme(HYDROPOWER), Scheme(STRENGTH)):
-        if not distinct or any(scheme.name_of(text) for text in distinct):
+        if not distinct or any(scheme.name_of(text) for text in distinct | parts):
             return scheme
     return None
 

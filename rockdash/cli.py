@@ -214,6 +214,8 @@ def classify(project: ProjectPath) -> None:
     """Print every sample's predicted class as CSV, from the model in use."""
     opened = rockdash.Project(project)
     _print_table(opened, opened.classify())
+    if opened.run().model.family == "guided":
+        _note("Near a tie the guided model names the worse class, so `predicted` is not always the likeliest.")
     if problems := opened.unclassified():
         raise RockdashError("\n".join(problems))
 

@@ -9,7 +9,9 @@ import pandas as pd
 def markdown(text: object) -> str:
     """Text that Streamlit shows letter for letter."""
     # Links, emoji codes and arrows are found after escapes are resolved, so a word joiner breaks them up.
-    broken = re.sub(r"(?<=[:@<])(?=\S)|(?<=www)(?=\.)|(?<=-)(?=>)", "\u2060", str(text), flags=re.IGNORECASE)
+    broken = re.sub(
+        r"(?<=[:@])(?=\D)(?=\S)|(?<=www)(?=\.)|(?<=[-<>])(?=[->=])", "\u2060", str(text), flags=re.IGNORECASE
+    )
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", broken)
 
 

@@ -59,3 +59,42 @@ def refusal(project, path, **choices):
     assert {file: file.read_bytes() for file in project.path.rglob("[!.]*") if file.is_file()} == before
     assert path.name in receipt.message
     return receipt.message
+
+
+ROCKS = {"soft": (420, 20.0), "medium": (460, 45.0), "hard": (500, 65.0)}  # thrust in kN, and a tone in Hz
+
+
+def recording(rock="soft", seed=0, seconds=12, rate=500, offsets=0.0):
+    """Steady cutting at 30 rev/min. `offsets` is how much one test differs from the next, whatever its rock."""
+    rng = np.random.default_rng(seed)
+    time, (thrust, tone) = np.arange(seconds * rate) / rate, ROCKS[rock]
+    gain = np.exp(offsets * rng.normal(size=3))
+    signals = {
+        "thrust": gain[0] * (thrust + 10 * rng.normal(size=len(time))),
+        "torque": gain[1] * (thrust / 35 + rng.normal(size=len(time))),
+        "vibration": gain[2] * (np.sin(2 * np.pi * tone * time) + 0.3 * rng.normal(size=len(time))),
+    }
+    return pd.DataFrame({"time": time, **signals}).round(5).assign(rpm=30, advance_rate=6, **{"class": rock})
+
+
+def add_recordings(project, each=3, **options):
+    for number, rock in enumerate(list(ROCKS) * each):
+        add(project, recording(rock, number, **options), f"test_{number}.csv")
+    return project
+
+
+AWKWARD = ["=1+1", "<b>x</b>", "5~10 and 20~30"]
+
+
+def add_awkward(project):
+    """A trained project whose classes, file name, header and notes all look like markup or formulas."""
+    table = cycles()
+    project.set(classes=AWKWARD)
+    table["class"] = table["class"].map(dict(zip(LOADS, AWKWARD, strict=True)))
+    add(
+        project, table.rename(columns={"thrust": AWKWARD[1]}), "=1+1 5~10 and 20~30.csv", columns={"thrust": AWKWARD[1]}
+    )
+    for number, text in enumerate(AWKWARD, start=1):
+        project.exclude(number, text)
+    project.train("swspc")
+    return project

@@ -97,7 +97,7 @@ def test_nothing_ahead_of_the_lag_reaches_a_forward_prediction(tmp_path, model):
 def test_baselines_by_hand(project):
     table = made_up.cycles(100).assign(**{"class": ["III"] * 40 + ["II"] * 10 + ["III"] * 20 + ["IV"] * 30})
     add(project, table)
-    board = project.train(warmup=100, step=1000, lag=10).scores
+    board = project.train("swspc", warmup=100, step=1000, lag=10).scores
     # Trained on 40 III and 6 II; scored on 20 III and 30 IV. After each change the last mapped class is wrong 5 times.
     assert board.loc[scores.MAJORITY, ["accuracy", "unsafe_share"]].tolist() == pytest.approx([0.4, 0.6])
     assert board.loc[scores.RANDOM, "accuracy"] == pytest.approx(0.4 * 40 / 46)
@@ -132,4 +132,4 @@ def test_a_constant_feature_and_a_lone_sample_are_explained_and_training_goes_on
     notes = " ".join(project.plan().notes)
     assert "(rpm) is constant" in notes
     assert "Class V has only 1 sample" in notes
-    assert project.train().summary()["spearman"]["rpm"] == 0
+    assert project.train("swspc").summary()["spearman"]["rpm"] == 0

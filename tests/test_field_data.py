@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from rockdash import Project
+from rockdash import Project, write_report
 
 PROTOCOL = {"validation": "forward", "warmup": 4000, "step": 1000, "lag": 20}
 
@@ -60,3 +60,53 @@ def test_strokes_give_their_means_in_kilonewton_metres(project, field_data, mach
     assert project.samples()["chainage"].to_numpy() == pytest.approx(
         source["tunnellength stroke middle [m]"].to_numpy()
     )
+
+
+@pytest.mark.parametrize(("machine", "diameter", "idle"), [("A", 7, 180), ("B", 10, 400), ("C", 9, 220)])
+def test_the_published_torque_ratios_are_reproduced(project, field_data, machine, diameter, idle):
+    path = field_data / "strokes" / f"TBM_{machine}_2_synthetic_strokes.xlsx"
+    project.import_files(path)
+    project.set(diameter=diameter, cutter_diameter=482.6, idle_torque=idle)
+    published = pd.read_excel(path, engine="calamine")["torque ratio [-] mean"].to_numpy()
+    assert project.samples()["torque_ratio"].to_numpy() == pytest.approx(published, rel=1e-9)
+
+
+@pytest.mark.parametrize(("lag", "prototype"), [(20, (0.799, 0.730, 0.099)), (50, (0.720, 0.634, 0.154))])
+def test_guided_does_better_than_a_plain_logistic_regression_on_the_same_evidence(yinsong, lag, prototype):
+    result = yinsong.train(**PROTOCOL | {"lag": lag}).summary()
+    assert (result["model"], result["scored"]) == ("guided", 2309)
+    assert result["accuracy"] >= prototype[0]
+    assert result["balanced_accuracy"] >= prototype[1]
+    assert result["unsafe_share"] <= prototype[2]
+    assert result["calibration_error"] <= 0.05
+
+
+def test_warnings_touch_the_collapses(yinsong, field_data):
+    samples, collapses = yinsong.samples(), pd.read_csv(field_data / "yinsong" / "collapses.csv")
+    inside = pd.DataFrame([samples["chainage"].between(end, start) for start, end, _ in collapses.to_numpy()])
+    assert (inside & samples["weak_ground"]).any(axis=1).sum() >= 12
+    assert samples["weak_ground"][~inside.any()].mean() <= 0.08
+
+
+def test_the_stack_finds_class_v(yinsong):
+    result = yinsong.train("stacking", **PROTOCOL).summary()
+    assert result["accuracy"] >= 0.52
+    assert result["balanced_accuracy"] >= 0.46
+    assert result["confusion"][-1][-1] / sum(result["confusion"][-1]) >= 0.40
+
+
+def test_the_whole_yinsong_report_is_small(yinsong, tmp_path):
+    yinsong.train(adopt=True, **PROTOCOL)
+    write_report(yinsong, tmp_path / "report.html")
+    assert (tmp_path / "report.html").stat().st_size < 10e6
+    assert "4,020 cycles" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_bearings_are_told_apart_with_whole_recordings_held_out(project, field_data):
+    axes = {"vibration_x": "DE", "vibration_y": "FE", "vibration_z": "BA"}
+    for path in sorted((field_data / "bearings").iterdir()):
+        project.import_files(path, columns=axes, sample_rate=12_000, rock_class=path.name.split("_")[0])
+    project.set(classes="ball,inner,outer", window_seconds=1)
+    run = project.train()
+    assert run.predictions().groupby("recording")["fold"].nunique().tolist() == [1] * 12
+    assert run.summary()["accuracy"] >= 0.97

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 
-from rockdash import Project, RockdashError
+from rockdash import Project, RockdashError, write_report
 from rockdash.project import imports, library
 from rockdash.project.review import Review
 from rockdash.settings import StageRule
@@ -107,7 +107,7 @@ def test_own_classes_need_their_order(project):
     with pytest.raises(RockdashError, match="classes=A,B,C"):
         project.samples()
     project.set(classes="sound, fair, poor")
-    summary = project.train().summary()
+    summary = project.train("swspc").summary()
     assert summary["classes"] == ["sound", "fair", "poor"]
     assert summary["spearman"]["thrust"] < -0.9
 
@@ -147,7 +147,7 @@ def test_excluded_and_unmapped_cycles_never_train_and_classify_marks_those_that_
     add(project, table.drop(columns="class"))
     add(project, made_up.face_log(table.iloc[:200]), "face.csv")
     project.exclude(5, "new cutters")
-    run = project.train()
+    run = project.train("swspc")
     trained = table.iloc[:200].drop(index=4)
     assert run.summary()["spearman"]["thrust"] == pytest.approx(
         spearmanr(trained["thrust"], trained["class"]).statistic
@@ -200,8 +200,11 @@ def test_the_example_files_import(project):
 
     for name, content in example_files().items():
         (project.path.parent / name).write_bytes(content)
-    receipts = project.import_files(*(project.path.parent / name for name in example_files()))
+    receipts = project.import_files(*(project.path.parent / name for name in list(example_files())[1:]))
     assert [receipt.entry.kind for receipt in receipts] == ["log", "cycles", "face_log"]
+    rig = Project(project.path.parent / "rig", create=True)
+    rig.import_files(project.path.parent / "synthetic_recording.csv")
+    assert set(rig.samples()["class"]) == {"soft"}
 
 
 @pytest.mark.parametrize("name", ["", "..", "../up", "a/b", "a\\b", "C:x", "NUL", ".hidden"])
@@ -209,3 +212,47 @@ def test_a_project_name_cannot_be_a_path(name, tmp_path, monkeypatch):
     monkeypatch.setenv("ROCKDASH_HOME", str(tmp_path))
     with pytest.raises(RockdashError, match="Give the project a name"):
         library.new_project_path(name)
+
+
+def test_a_corrected_table_replaces_values_keeps_labels_and_says_so(project):
+    table = made_up.cycles(30)
+    add(project, table)
+    corrected = table.drop(columns="class").assign(thrust=table["thrust"].mask(table.index < 4, 9999.0))
+    assert add(project, corrected, "again.csv").notes == [
+        "30 cycles were already in the project and count once. 4 of them have other values; this file's are used."
+    ]
+    assert project.samples()[["thrust", "class"]].equals(corrected[["thrust"]].join(table["class"]))
+
+
+def test_a_log_and_its_own_cycle_table_give_each_cycle_once(project):
+    add(project, made_up.log())
+    add(project, project.samples()[["chainage", *CHANNELS]].assign(**{"class": list(LOADS)}), "means.csv")
+    assert project.samples()[["stable_seconds", "class"]].to_numpy().tolist() == [[200, name] for name in LOADS]
+
+
+def test_a_wild_chainage_in_a_table_is_named_and_mended(project):
+    table = made_up.cycles(30)
+    entry = add(project, table.assign(chainage=table["chainage"].replace({1021: 10210, 1041: 0})))
+    assert "jumps to 10,210.0 m and back in row 12" in entry.notes[0]
+    assert project.samples()["chainage"].tolist() == table["chainage"].tolist()
+
+
+def test_removing_stacked_face_logs_brings_back_the_first(project):
+    rows = [(1000, 1100, "II"), (1020, 1080, "III"), (1040, 1060, "V")]
+    entries = [add(project, intervals(row), "face log.csv") for row in rows]
+    for entry in entries[1:]:
+        imports.remove_import(project.store, entry.id)
+    mapped = project.face_log()
+    assert (set(mapped["class"]), (mapped["to"] - mapped["from"]).sum()) == ({"II"}, 100)
+    assert "not one class" in refusal(project, save(project, intervals((1000, 1010, "III-IV")), "one.csv"))
+
+
+@pytest.mark.parametrize("classes", ["IV,III,II", "ii,iii,iv"])
+def test_a_run_is_not_applied_under_other_classes(project, tmp_path, classes):
+    add(project, made_up.cycles())
+    project.train()
+    project.set(classes=classes)
+    with pytest.raises(RockdashError, match="renamed or reordered"):
+        project.classify()
+    write_report(project, tmp_path / "report.html")
+    assert "holds no predictions" in (tmp_path / "report.html").read_text(encoding="utf-8")

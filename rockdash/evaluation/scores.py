@@ -67,6 +67,10 @@ def score_table(held_out: pd.DataFrame, scheme: Scheme, samples: Samples) -> pd.
         row |= {f"found_{label}": found for label, found in zip(whole.names, matrix.diagonal(), strict=True)}
         for score, values in draws.items():
             row[f"{score}_low"], row[f"{score}_high"] = bootstrap.interval(values)
+        # Resampling a flawless record finds no flaw, though the next stretch might hold one.
+        doubt = 1 - 0.025 ** (1 / (group.max() + 1))
+        row |= {f"{score}_low": 1 - doubt for score in SCORES[:2] if row[score] == 1}
+        row |= {"unsafe_share_high": doubt} if row["unsafe_share"] == 0 else {}
     return pd.DataFrame.from_dict(rows, orient="index")
 
 

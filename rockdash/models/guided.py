@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from rockdash.models import evidence
 from rockdash.models.choice import choice_shares, fit_choice
-from rockdash.samples import Floats, Integers
+from rockdash.samples import Flags, Floats, Integers
 
 UNSAFE_COST = 1.3  # of calling rock too good, where any other error costs 1
 FULL_SAY = 100.0  # m from the last mapping within which the face log counts in full
@@ -62,6 +62,21 @@ class Guided(ClassifierMixin, BaseEstimator):  # type: ignore[misc,unused-ignore
         start = np.zeros(alone.shape[-1])
         self.machine_coef_ = fit_choice(alone, allowed, classes[::stride], weights[::stride] * stride, penalty, start)
         return self
+
+    def widened(self, known: Flags) -> "Guided":
+        """The same model among more classes, of which it was fitted with the `known` ones."""
+
+        def spread(per_class: NDArray[Any]) -> NDArray[Any]:
+            blocks = per_class.reshape(self.n_classes, -1)
+            wide = np.zeros((len(known), blocks.shape[1]), dtype=blocks.dtype)
+            wide[known] = blocks
+            return wide.ravel()
+
+        model, shared = Guided(len(known), self.best_first), len(evidence.TOPICS)
+        model.classes_, model.trained_classes_ = np.arange(len(known)), spread(self.trained_classes_)
+        model.coef_ = np.append(self.coef_[:shared], spread(self.coef_[shared:]))
+        model.machine_coef_ = np.concatenate([spread(part) for part in np.split(self.machine_coef_, [self.n_classes])])
+        return model
 
     def _machine_terms(self, seen: evidence.Evidence) -> Floats:
         levels = seen.terms[:, 0, :, len(evidence.TOPICS) :]

@@ -44,21 +44,30 @@ def _strip(intervals: pd.DataFrame, scheme: Scheme, span: Span, faint: bool = Fa
     ]
 
 
+def _curve_axis(curve: Trace) -> dict[str, Any]:
+    values = curve["y"][np.isfinite(curve["y"])]
+    if curve["name"] == "Probability" or not len(values):
+        return {"range": [0, 102], "nticks": 3}
+    # Indices have rare, huge values in hard rock, which would flatten the dips that matter.
+    return {"range": [0, 1.05 * float(min(values.max(), 3.5 * np.median(values)))], "nticks": 3}
+
+
 def _stacked(rows: Sequence[tuple[str, int, list[Trace]]], title: str, span: Span, **layout: Any) -> Figure:
     """Rows of a title, a height and traces on one chainage axis."""
     total = sum(height + _TITLE for _, height, _ in rows)
-    panels = theme.stack([row[0] for row in rows], [row[1] for row in rows], _TITLE / total)
-    data, listed = [], set()
-    for number, (_, height, traces) in enumerate(rows):
+    panels = theme.stack([row[0] for row in rows], [row[1] for row in rows], _TITLE / total, first=1)
+    # Panel 0 lies unseen behind the rows, so that a drag can start between them too.
+    data, listed = [theme.blank(0)], set()
+    for number, (_, height, traces) in enumerate(rows, start=1):
         axes = theme.on_panel(number, shared_x=True)
-        if height < _CURVE:
-            panels[axes["yaxis"].replace("y", "yaxis")] |= theme.HIDDEN
+        panels[f"yaxis{number + 1}"] |= theme.HIDDEN if height < _CURVE else _curve_axis(traces[0])
+        data.append(theme.blank(number))
         for trace in traces:
             first = trace.get("showlegend", True) and trace.get("name") not in listed
             listed |= {trace.get("name")} if first else set()
             data.append(trace | axes | {"showlegend": first})
     x_axis = theme.shared_x(title, range=list(span), tickformat=",")
-    return theme.figure(data, total + 84, xaxis=x_axis, showlegend=True, **panels, **layout)
+    return theme.figure(data, total + 84, xaxis=x_axis, yaxis=theme.HIDDEN, showlegend=True, **panels, **layout)
 
 
 def mapped_strip(intervals: pd.DataFrame, scheme: Scheme) -> Figure:
@@ -85,7 +94,7 @@ def _curve(cycles: pd.DataFrame, column: str, channel: Channel, span: Span, **st
     return theme.line(x, y, channel, marked=len(known) < 150) | style
 
 
-def tunnel_profile(ground: Ground, span: Span | None = None, indices: bool = True) -> Figure:
+def tunnel_profile(ground: Ground, span: Span | None = None) -> Figure:
     span = span or whole_span(ground)
     low, high = sorted(span)
     cycles = ground.cycles[ground.cycles["place"].between(low - 50, high + 50)]
@@ -93,10 +102,8 @@ def tunnel_profile(ground: Ground, span: Span | None = None, indices: bool = Tru
     rows = []
     if len(ground.design):
         rows.append(("Design class", _STRIP, _strip(_merged(ground.design), scheme, span)))
-    if ground.cycles["class"].notna().any() or len(ground.mapped):
-        own = sections(place, cycles["class"], reach)
-        from_log = len(ground.mapped) and ground.by_chainage
-        rows.append(("Mapped class", _STRIP, _strip(_merged(ground.mapped) if from_log else own, scheme, span)))
+    if len(ground.mapped):
+        rows.append(("Mapped class", _STRIP, _strip(_merged(ground.mapped), scheme, span)))
     if ground.run:
         fresh, seen = (
             sections(place, cycles["predicted"].where(cycles["seen"] == was), reach) for was in (False, True)
@@ -112,19 +119,11 @@ def tunnel_profile(ground: Ground, span: Span | None = None, indices: bool = Tru
             )
         )
     rows.append(("Flags", _STRIP + 8, _flags(cycles, (high - low) / _PIXELS)))
-    for name in INDICES if indices else ():
+    for name in INDICES:
         if ground.cycles[name].notna().any():
             channel = describe(name, ground.cutters)
             rows.append((channel.title, _CURVE, [_curve(cycles, name, channel, span)]))
-    chart = _stacked(rows, "Chainage (m)" if ground.by_chainage else "Cycle", span, hovermode="x", hoversubplots="axis")
-    for number, (_, height, traces) in enumerate(rows):
-        if height == _CURVE and np.isfinite(values := traces[0]["y"]).any():
-            # Indices have rare, huge values in hard rock, which would flatten the dips that matter.
-            top = (
-                102 if traces[0]["name"] == "Probability" else min(np.nanmax(values), 3.5 * np.nanmedian(values)) * 1.05
-            )
-            chart["layout"][f"yaxis{number + 1 if number else ''}"] |= {"range": [0, float(top)], "nticks": 3}
-    return chart
+    return _stacked(rows, "Chainage (m)" if ground.by_chainage else "Cycle", span, hovermode="x", hoversubplots="axis")
 
 
 def _merged(intervals: pd.DataFrame) -> pd.DataFrame:

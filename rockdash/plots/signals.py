@@ -43,6 +43,7 @@ def waveforms(signals: Mapping[str, Floats], rate: float, cut: Cut, seconds: tup
     if len(filled := cut.filled[(cut.filled[:, 1] >= first) & (cut.filled[:, 0] < last)][:2000] / rate):
         filled[:, 1] = np.maximum(filled[:, 1], filled[:, 0] + (end - start) / 400)  # wide enough to see
         data.append(theme.bands(filled[:, 0], filled[:, 1], theme.faded("#eda91f", 0.7), name="Gap filled"))
+    data.append(theme.blank(0))
     data += [
         theme.line(shown["time"] / rate, shown[name], describe(name)) | theme.on_panel(panel, shared_x=True)
         for panel, name in enumerate(signals, start=1)

@@ -49,8 +49,8 @@ class Table:
         return table.astype("str").fillna("")
 
 
-def chances(run: Run) -> Columns:
-    return {f"p_{name}": (f"Chance of {name}", PERCENT) for name in run.scheme.names}
+def chances(predictions: pd.DataFrame) -> Columns:
+    return {name: (f"Chance of {name[2:]}", PERCENT) for name in predictions.filter(regex="^p_")}
 
 
 def leaderboard(board: pd.DataFrame) -> Table:
@@ -94,13 +94,15 @@ def prototypes(run: Run, scaled: bool = False) -> Table:
     return Table(table.reset_index(names="class"), columns)
 
 
-def ends(ground: Ground) -> Columns:
-    """The `from` and `to` of sections, in the direction of driving."""
-    unit = " (m)" if ground.by_chainage else " cycle"
+def section_table(ground: Ground, sections: pd.DataFrame, before: Columns, after: Columns) -> Table:
+    """Sections with their `from` and `to` in the direction of driving, between other columns."""
+    unit, style = (" (m)", "%,.1f") if ground.by_chainage else (" cycle", "%,.0f")
+    if not ground.by_chainage:  # a cycle reaches half a number to each side
+        sections = sections.assign(**{"from": sections["from"] + 0.5, "to": sections["to"] - 0.5})
     start, end = ("to", "from") if ground.backwards else ("from", "to")
-    return {start: (f"From{unit}", "%,.1f"), end: (f"To{unit}", "%,.1f")}
+    return Table(sections, before | {start: (f"From{unit}", style), end: (f"To{unit}", style)} | after)
 
 
 def warnings(ground: Ground, sections: pd.DataFrame) -> Table:
     columns: Columns = {"cycles": ("Cycles warned", "%d"), "class": "Mapped class", "cycle": ("First cycle", "%d")}
-    return Table(sections, ends(ground) | columns)
+    return section_table(ground, sections, {}, columns)

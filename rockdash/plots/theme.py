@@ -153,6 +153,11 @@ def shared_x(title: str, **options: Any) -> dict[str, Any]:
     return axis(title, anchor="free", position=0, showgrid=False, ticks="outside", **spike | options)
 
 
+def blank(panel: int) -> Trace:
+    """Nothing to see, but it keeps a panel of a `stack` in place while that has no data."""
+    return {"type": "scatter", "x": [None], "y": [None], "showlegend": False} | on_panel(panel, shared_x=True)
+
+
 def line(x: Any, y: Any, channel: Channel, marked: bool = False) -> Trace:
     """One channel's values, with a dot on each if `marked`."""
     return {

@@ -36,7 +36,7 @@ def stage_traces(view: View, after: bool, height: int = 560) -> Figure:
         for stage, (label, colour) in STAGE_STYLES.items()
         if len(spans := view.spans[view.spans["stage"] == stage]) and (stage == "stable" or not after)
     ]
-    data += [*_cycle_strip(view), *_lines(view, after), _threshold(view)]
+    data += [theme.blank(0), theme.blank(1), *_cycle_strip(view), *_lines(view, after), _threshold(view)]
     layout = theme.stack(
         ["Cycle and mapped class", *(describe(name).title for name in TRACES)], [0.3, 1.7, *[1] * 5], 0.036, first=1
     )

@@ -202,4 +202,5 @@ class Project:
     def unclassified(self) -> list[str]:
         """Why the model in use cannot classify some files, a sentence for each."""
         samples = self.extract(self.run().record.settings)
-        return [*(note for note in samples.notes if "gives no samples" in note), *gaps(self.run(), samples)]
+        own = " The model in use keeps the window that it was trained with, so a new one needs a new run."
+        return [*(note + own for note in samples.notes if "gives no samples" in note), *gaps(self.run(), samples)]

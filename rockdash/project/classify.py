@@ -1,17 +1,41 @@
 """Applying a run to all of a project's samples."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rockdash.channels import describe
 from rockdash.classes import Scheme
+from rockdash.errors import RockdashError
 from rockdash.evaluation.familiarity import unfamiliar
 from rockdash.evaluation.features import feature_values, model_inputs
 from rockdash.evaluation.fitting import probabilities
 from rockdash.project.runs import Run
 from rockdash.samples import Flags, Floats, Samples, ranks
+
+
+def misfit(run: Run, samples: Samples) -> str:
+    """Why a run cannot be applied to a project's present samples; empty if it can."""
+    if run.samples.is_rig != samples.is_rig:
+        return f"{run.title} was trained on another kind of data. Train a new model, and adopt it."
+    if samples.scheme.restricted_to(run.scheme.names) != run.scheme:
+        return (
+            f"{run.title} knows the classes {', '.join(run.scheme.names)}, which have since been renamed or reordered. "
+            "Train a new model and adopt it, or set the classes back."
+        )
+    return ""
+
+
+def applied(run: Run, samples: Samples) -> tuple[Any, Scheme]:
+    """The run's model and its classes. A guided model also takes in classes that were first mapped after it."""
+    if problem := misfit(run, samples):
+        raise RockdashError(problem)
+    if run.model.family != "guided":
+        return run.estimator, run.scheme
+    scheme = samples.scheme.restricted_to([*run.scheme.names, *samples.mapped["class"].unique()])
+    return run.estimator.widened(np.isin(scheme.names, run.scheme.names)), scheme
 
 
 def for_run(run: Run, samples: Samples) -> Samples:
@@ -25,20 +49,21 @@ def lags(run: Run, samples: Samples) -> Floats:
     return np.where(samples.origin["class"].isna(), 0.0, run.recipe.lag)
 
 
-def inputs_of(run: Run, samples: Samples) -> Floats:
-    return model_inputs(for_run(run, samples), run.recipe, run.scheme, lags(run, samples))
+def inputs_of(run: Run, samples: Samples, scheme: Scheme) -> Floats:
+    return model_inputs(for_run(run, samples), run.recipe, scheme, lags(run, samples))
 
 
 def classify(run: Run, samples: Samples) -> pd.DataFrame:
     """One row per sample. `predicted` is empty where the model has nothing to go on."""
     from rockdash.evaluation.training import predictions
 
+    estimator, scheme = applied(run, samples)
     samples, origin = for_run(run, samples), samples.origin
-    values, inputs = feature_values(samples, run.recipe).to_numpy(), inputs_of(run, samples)
+    values, inputs = feature_values(samples, run.recipe).to_numpy(), inputs_of(run, samples, scheme)
     complete = np.flatnonzero(np.isfinite(values).all(axis=1))
-    shares = probabilities(run.estimator, inputs[complete], len(run.scheme.names))
+    shares = probabilities(estimator, inputs[complete], len(scheme.names))
     table = origin[[*samples.place, *([] if samples.is_rig else ["time"]), "class"]]
-    table = table.join(predictions(run.estimator, shares, run.scheme).set_axis(complete))
+    table = table.join(predictions(estimator, shares, scheme).set_axis(complete))
     training = feature_values(run.samples, run.recipe)[run.samples.origin["trained_on"]].to_numpy()
     table["unfamiliar"] = table.index.isin(complete[unfamiliar(values[complete], training)])
     table["trained_on"] = _trained_on(run, samples)
@@ -46,15 +71,15 @@ def classify(run: Run, samples: Samples) -> pd.DataFrame:
         return table
     table["last_mapped"] = samples.last_mapped(samples.metres - lags(run, samples))
     return table.assign(
-        chance_worse=chance_worse(table, run.scheme, samples.scheme),
+        chance_worse=chance_worse(table, samples.scheme),
         weak_ground=origin["weak_ground"],
         suspicious=origin["suspicious"],
     )
 
 
-def chance_worse(table: pd.DataFrame, scheme: Scheme, whole: Scheme) -> pd.Series:
+def chance_worse(table: pd.DataFrame, whole: Scheme) -> pd.Series:
     """The probability of any class worse than `last_mapped`, from the `p_<class>` columns."""
-    sign = 1 if whole.best_first else -1
+    sign, scheme = 1 if whole.best_first else -1, whole.restricted_to(name[2:] for name in table.filter(regex="^p_"))
     worse = sign * ranks(pd.Series(scheme.names), whole) > sign * ranks(table["last_mapped"], whole)[:, None]
     chance = (table[[f"p_{name}" for name in scheme.names]] * worse).sum(axis=1, skipna=False)
     return chance.where(table["last_mapped"].notna())

@@ -12,6 +12,7 @@ from rockdash.project import labels
 from rockdash.project.cache import cached_table
 from rockdash.project.logs import LogFile, log_files, pieces
 from rockdash.project.manifest import Exclusion, Import, Manifest
+from rockdash.project.repeats import merge_tables, merge_with_logs
 from rockdash.project.store import Store
 from rockdash.samples import Samples
 from rockdash.settings import Settings, StageRule
@@ -30,10 +31,10 @@ _NUMBERS = (
 def extract_cycles(store: Store, manifest: Manifest, settings: Settings) -> Samples:
     """Every cycle in driving order, with its features under `settings` and its mapped class."""
     scheme = scheme_for(manifest.logged_classes, settings.classes)
-    parts = [_table_cycles(store, manifest.of_kind("cycles"))]
+    cycles = _table_cycles(store, manifest.of_kind("cycles"))
+    notes: list[str] = []
     if files := log_files(manifest):
-        parts.append(_log_cycles(store, files, settings.stage_rule))
-    cycles = pd.concat(parts, ignore_index=True)
+        cycles, notes = merge_with_logs(cycles, _log_cycles(store, files, settings.stage_rule))
     cycles = cycles.reindex(columns=cycles.columns.union([*_TEXT, *_NUMBERS, *FIVE_CHANNELS], sort=False))
     cycles = cycles.astype(dict.fromkeys(_TEXT, "str") | dict.fromkeys([*_NUMBERS, *FIVE_CHANNELS], float))
     cycles["time"] = pd.to_datetime(cycles["time"].astype("Int64"), unit="us")
@@ -45,7 +46,7 @@ def extract_cycles(store: Store, manifest: Manifest, settings: Settings) -> Samp
     cycles["excluded"] = exclusion_reasons(cycles, manifest.exclusions)
     cycles = cycles.assign(weak_ground=weak_ground(cycles), **_indices(cycles, settings))
     features = [*FIVE_CHANNELS, "fpi", "tpi", *cycles.filter(regex="^(thrust|torque)_(?!ratio)")]
-    return Samples(cycles[features], cycles.drop(columns=features), mapped, scheme)
+    return Samples(cycles[features], cycles.drop(columns=features), mapped, scheme, tuple(notes))
 
 
 def _indices(cycles: pd.DataFrame, settings: Settings) -> dict[str, pd.Series]:
@@ -79,14 +80,7 @@ def _table_cycles(store: Store, entries: list[Import]) -> pd.DataFrame:
         tables.append(table.assign(file=entry.name, source=entry.id, first=table.index, last=table.index))
     if not tables:
         return pd.DataFrame()
-    cycles = pd.concat(tables, ignore_index=True)
-    # A table that is exported again as it grows repeats its old rows. The newest file holds.
-    same = cycles.filter(["chainage", "time", *FIVE_CHANNELS]).round(3)
-    same["copy"] = same.groupby([cycles["source"], *same.columns], dropna=False).cumcount()
-    # It keeps the identity of its first copy, which exclusions and runs know it by.
-    identity = ["source", "first", "last"]
-    cycles[identity] = cycles[identity].groupby([same[name] for name in same], dropna=False).transform("first")
-    return cycles[~same.duplicated(keep="last")]
+    return merge_tables(pd.concat(tables, ignore_index=True)) if len(tables) > 1 else tables[0].reset_index(drop=True)
 
 
 @lru_cache(maxsize=4)

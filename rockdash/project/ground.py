@@ -10,10 +10,10 @@ from rockdash.channels import FIVE_CHANNELS
 from rockdash.classes import Scheme
 from rockdash.project import labels
 from rockdash.project.api import Project
-from rockdash.project.classify import chance_worse, never_seen
+from rockdash.project.classify import chance_worse, misfit, never_seen
 from rockdash.project.runs import IDENTITY, Run
 from rockdash.tunnel import face_log
-from rockdash.tunnel.sections import warning_sections
+from rockdash.tunnel.sections import sections, warning_sections
 
 INDICES = ("fpi", "tpi", "specific_energy", "torque_ratio")
 
@@ -54,7 +54,7 @@ def ground_of(project: Project) -> Ground:
     manifest, samples = project.manifest, project.extract()
     cycles = samples.origin.join(samples.features[[*FIVE_CHANNELS, "fpi", "tpi"]])
     cycles["place"] = cycles["chainage"] if cycles["chainage"].notna().any() else cycles["cycle"].astype(float)
-    run = project.run() if manifest.runs else None
+    run = project.run() if manifest.runs and not misfit(project.run(), samples) else None
     answers = pd.DataFrame({"predicted": pd.Series(dtype="str"), "confidence": np.nan}, index=cycles.index)
     cycles = cycles.join(_predictions(project, run, cycles) if run else answers.assign(seen=False, unfamiliar=False))
     cycles["disagrees"] = (
@@ -64,6 +64,15 @@ def ground_of(project: Project) -> Ground:
         face_log.resolve(table, samples.scheme).dropna(subset="class")
         for table in (project.face_log(), labels.design_classes(project.store, manifest))
     )
+    # Classes that came with the cycles count wherever the face log does not reach.
+    own = face_log.parts_of(
+        sections(cycles["place"], cycles["class"].where(~cycles["from_face_log"])), mapped, inside=False
+    )
+    mapped = (
+        face_log.overlay(own, mapped)
+        if cycles["chainage"].notna().any()
+        else sections(cycles["place"], cycles["class"])
+    )
     unseen = never_seen(run, samples) if run else []
     known = cycles["place"].dropna()
     backwards = bool(len(known) and known.iloc[-1] < known.iloc[0])
@@ -71,17 +80,21 @@ def ground_of(project: Project) -> Ground:
 
 
 def _predictions(project: Project, run: Run, cycles: pd.DataFrame) -> pd.DataFrame:
-    shares = [f"p_{name}" for name in run.scheme.names]
     table = project.classify()
+    shares = list(table.filter(regex="^p_"))
     answers = table[["predicted", *shares, "unfamiliar", "last_mapped"]].assign(seen=table["trained_on"])
     if run.recipe.validation != "paper":
-        held = run.held_out[["predicted", *shares]].join(run.samples.origin[IDENTITY]).drop_duplicates(IDENTITY)
+        held = (
+            run.held_out.reindex(columns=["predicted", *shares], fill_value=0.0)
+            .join(run.samples.origin[IDENTITY])
+            .drop_duplicates(IDENTITY)
+        )
         held = cycles[IDENTITY].merge(held, how="left").dropna(subset="predicted")
         answers.loc[held.index, ["predicted", *shares]] = held[["predicted", *shares]]
         answers.loc[held.index, "seen"] = False
-    chosen = pd.Index(run.scheme.names).get_indexer(answers["predicted"])
+    chosen = pd.Index(shares).get_indexer("p_" + answers["predicted"])
     answers["confidence"] = answers[shares].to_numpy()[np.arange(len(answers)), chosen]
-    return answers.assign(chance_worse=chance_worse(answers, run.scheme, project.extract().scheme))
+    return answers.assign(chance_worse=chance_worse(answers, project.extract().scheme))
 
 
 def cycle_sentence(cycle: pd.Series, subject: str) -> str:

@@ -17,6 +17,7 @@ from rockdash.errors import RockdashError
 from rockdash.project import labels
 from rockdash.project.manifest import Import, Manifest
 from rockdash.project.receipts import log_notes, overlap_note
+from rockdash.project.repeats import repeat_note
 from rockdash.project.store import Store, now, parquet_bytes
 from rockdash.reading.layout import INTERVAL_KINDS, Conditions, Draft, Layout, names_tunnel_data, propose
 from rockdash.reading.recordings import read_recording
@@ -57,7 +58,7 @@ def draft_of(manifest: Manifest, sheet: Sheet, chosen: Layout) -> Draft:
 def read_draft(manifest: Manifest, draft: Draft) -> tuple[Reading, Conditions]:
     if draft.kind == "recording":
         return read_recording(draft)
-    return read_table(draft, manifest.settings.classes), Conditions()
+    return read_table(draft, manifest.known_classes), Conditions()
 
 
 def sources_under(paths: Iterable[Path]) -> tuple[list[Source], list[Receipt]]:
@@ -136,7 +137,8 @@ def _agrees(chosen: Layout, known: Import) -> bool:
 
 def _unchanged(name: str, known: Import) -> Receipt:
     alias = "" if name == known.name else f", as {known.name}"
-    return Receipt(name, "unchanged", f"{name} is already in the project{alias}.", known)
+    hint = " If its intervals have been replaced, an earlier revision under Data has them." * (known.kind == "face_log")
+    return Receipt(name, "unchanged", f"{name} is already in the project{alias}.{hint}", known)
 
 
 def _describe(store: Store, source: Source, sha256: str, draft: Draft, reading: Reading) -> Import:
@@ -185,6 +187,10 @@ def _commit(store: Store, manifest: Manifest, parsed: _Parsed | Receipt) -> Rece
         order = _settled_date_order(manifest, parsed)
         if entry.kind == "log" and entry.clock:
             entry.notes += _overlaps(store, others, entry, table)
+        if entry.kind == "cycles" and (tables := [old for old in others if old.kind == "cycles"]):
+            entry.notes += repeat_note(
+                table, pd.concat(store.read_table(old.table).assign(source=old.id) for old in tables).reset_index()
+            )
         store.write(entry.table, parsed.content)
         if entry.kind == "face_log":
             entry.notes += labels.add_intervals(store, manifest, table, entry)

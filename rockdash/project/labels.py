@@ -1,6 +1,7 @@
 """The project's face log, kept as a list of revisions, and its design classes."""
 
 import hashlib
+import re
 import uuid
 from functools import reduce
 
@@ -41,18 +42,27 @@ def save_revision(store: Store, seen: int, intervals: pd.DataFrame, reason: str)
                 "The face log has been changed in another window or on the command line since you opened it, so "
                 "nothing was saved. Look at the newest revision, and make your change again."
             )
-        if "source" not in intervals:  # rows that were left as they were still belong to their file
-            intervals = intervals.merge(read_revision(store, manifest).drop_duplicates(_COLUMNS), "left", _COLUMNS)
-        _append(store, manifest, intervals.fillna({"source": ""}), reason)
+        _append(store, manifest, with_sources(intervals, face_log.EMPTY.assign(source="")), reason)
+
+
+def with_sources(intervals: pd.DataFrame, saved: pd.DataFrame) -> pd.DataFrame:
+    """Edited intervals with their `source`: rows that were left as they were still belong to their file."""
+    if "source" not in intervals:
+        intervals = intervals.merge(saved.drop_duplicates(_COLUMNS), "left", _COLUMNS)
+    return intervals.fillna({"source": ""})
 
 
 def parse_intervals(text: str, classes: tuple[str, ...]) -> pd.DataFrame:
     """Intervals from rows that were typed or pasted, by the same reader as a file. A header is optional."""
-    if any(character.isdigit() for character in text.strip().partition("\n")[0]):
+    first = text.strip().partition("\n")[0]
+    if headless := any(character.isdigit() for character in first) or "\t\t" in text.partition("\n")[0]:
         separator = next((mark for mark in "\t;" if mark in text), ",")
-        text = separator.join(_COLUMNS) + "\n" + text
-    draft = propose(open_sheet("The face log", (text.strip("\n") + "\n").encode("utf-8-sig")), Layout(kind="face_log"))
-    return read_table(draft, classes).table[_COLUMNS].reset_index(drop=True)
+        text = separator.join(_COLUMNS) + separator * (first.count(separator) - 2) + "\n" + text.strip("\n")
+    try:
+        draft = propose(open_sheet("The face log", f"{text}\n".encode("utf-8-sig")), Layout(kind="face_log"))
+        return read_table(draft, classes).table[_COLUMNS].reset_index(drop=True)
+    except RockdashError as error:  # the user's rows do not count the header that was added
+        raise RockdashError(re.sub(r"row (\d+)", lambda row: f"row {int(row[1]) - headless}", str(error))) from None
 
 
 def _length(intervals: pd.DataFrame) -> float:
@@ -77,9 +87,12 @@ def add_intervals(store: Store, manifest: Manifest, table: pd.DataFrame, entry: 
 def withdraw_intervals(store: Store, manifest: Manifest, entry: Import) -> None:
     """Take a removed file's intervals out, and bring back the mapping that they had replaced."""
     current = read_revision(store, manifest)
-    before = next((number for number, revision in enumerate(manifest.face_log) if revision.added == entry.id), 0)
-    earlier = read_revision(store, manifest, before)
-    earlier = earlier[earlier["source"].isin(["", *(other.id for other in manifest.imports if other.id != entry.id)])]
+    staying = ["", *(other.id for other in manifest.imports if other.id != entry.id)]
+    earlier = read_revision(store, manifest, 0)
+    for number, revision in enumerate(manifest.face_log):
+        if revision.added:  # what each file found when it came, and may have covered
+            covered = read_revision(store, manifest, number)
+            earlier = face_log.overlay(earlier, covered[covered["source"].isin(staying)])
     own = current["source"] == entry.id
     restored = face_log.overlay(face_log.parts_of(earlier, current[own], inside=True), current[~own])
     _append(store, manifest, restored, f"Removed {entry.name}")

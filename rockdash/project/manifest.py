@@ -4,6 +4,7 @@ import hashlib
 
 from pydantic import BaseModel
 
+from rockdash.classes import likely_scheme
 from rockdash.reading.layout import INTERVAL_KINDS, Conditions, Kind, Layout
 from rockdash.settings import Settings
 
@@ -92,6 +93,12 @@ class Manifest(BaseModel):
         """Every class text in the face log and in the data files."""
         lists = [e.classes for e in self.data_files] + [r.classes for r in self.face_log[-1:]]
         return {text for texts in lists for text in texts}
+
+    @property
+    def known_classes(self) -> tuple[str, ...]:
+        """The classes that new labels must belong to; empty while that is still open."""
+        scheme = likely_scheme(self.logged_classes, self.settings.classes)
+        return scheme.names if scheme and (self.logged_classes or self.settings.classes) else ()
 
 
 def fingerprint(*parts: object) -> str:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from rockdash.channels import describe
 from rockdash.evaluation.fitting import probabilities
-from rockdash.project.classify import inputs_of
+from rockdash.project.classify import applied, inputs_of
 from rockdash.project.runs import Run
 from rockdash.samples import Floats, Samples
 
@@ -14,21 +14,19 @@ _MOST_CYCLES = 400
 
 def reasons(run: Run, samples: Samples, row: int) -> tuple[str, str, pd.Series] | None:
     """For one sample: the final model's likeliest class, the runner-up, and each pull between them in log odds."""
-    inputs = inputs_of(run, samples)[row]
+    estimator, scheme = applied(run, samples)
+    inputs = inputs_of(run, samples, scheme)[row]
     if not np.isfinite(inputs).all():
         return None
-    first, second = np.argsort(-probabilities(run.estimator, inputs[None], len(run.scheme.names))[0])[:2]
-    pulls = (
-        run.estimator.pulls(inputs, first, second)
-        if run.model.family == "guided"
-        else _swaps(run, inputs, first, second)
-    )
-    return run.scheme.names[first], run.scheme.names[second], pd.Series(pulls)
+    first, second = np.argsort(-probabilities(estimator, inputs[None], len(scheme.names))[0])[:2]
+    guided = run.model.family == "guided"
+    pulls = estimator.pulls(inputs, first, second) if guided else _swaps(run, inputs, first, second)
+    return scheme.names[first], scheme.names[second], pd.Series(pulls)
 
 
 def _swaps(run: Run, inputs: Floats, first: int, second: int) -> dict[str, float]:
     """How far the log odds fall when one signal's features are swapped for those of a typical training sample."""
-    typical = np.median(inputs_of(run, run.samples)[run.samples.origin["trained_on"]], axis=0)
+    typical = np.median(inputs_of(run, run.samples, run.scheme)[run.samples.origin["trained_on"]], axis=0)
     signals = np.array([name.split("_")[0] for name in run.recipe.features])
     names = list(dict.fromkeys(signals.tolist()))
     trials = np.array([inputs, *(np.where(signals == name, typical, inputs) for name in names)])
@@ -39,7 +37,7 @@ def _swaps(run: Run, inputs: Floats, first: int, second: int) -> dict[str, float
 
 def typical_pulls(run: Run) -> pd.Series:
     """The guided model's mean pull of each kind, between the two likeliest classes of its training cycles."""
-    inputs = inputs_of(run, run.samples)[run.samples.origin["trained_on"]]
+    inputs = inputs_of(run, run.samples, run.scheme)[run.samples.origin["trained_on"]]
     inputs = inputs[:: -(-len(inputs) // _MOST_CYCLES)]
     leaders = np.argsort(-run.estimator.predict_proba(inputs), axis=1)[:, :2]
     return (

@@ -46,7 +46,8 @@ _ALIASES = {channel: names.split() for channel, names in _NAMES.items()}
 _UNIT_SPELLINGS = {
     "rev/min": "rpm r/min 1/min u/min min-1 转/分 转/分钟",
     "mm/rev": "mm/r mm/rot mm/u mm/转 mm/rpm mmpr",
-    "kN·m": "千牛米",
+    "kN·m": "千牛米 kN穖",  # the second is the same bytes in Windows-1252, which also pass for GBK
+    "MN·m": "MN穖",
     "kN": "千牛",
     "m/h": "m/hr",
     "m/s²": "m/s^2 m/s/s",

@@ -248,7 +248,10 @@ def _read(sheet: Sheet, options: dict[str, dict[str, Heading]], date_order: str)
     text = cells.text.set_axis([sheet.header[position] for position in wanted], axis=1)
     skip = (text == "").all(axis=1) | text.iloc[:, 0].str.fullmatch(_FOOTER)
     names = [column.split(" [")[0].split(" #")[0] for column in text.columns]
-    repeated = text.iloc[:, -1].str.strip().isin({*sheet.header, *names} - {""})
+    titles = {*sheet.header, *names} - {""}
+    repeated = text.iloc[:, -1].str.strip().isin(titles)
+    if repeated.any():
+        repeated &= text.apply(lambda column: column.str.strip().isin(titles)).mean(axis=1) > 0.5
     for number, row in text[repeated].iterrows():
         if not all(cell.strip("\ufeff ").startswith(name) for cell, name in zip(row[1:], names[1:], strict=True)):
             raise RockdashError(

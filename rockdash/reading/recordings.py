@@ -86,7 +86,7 @@ def _from_columns(draft: Draft, given: Conditions) -> Conditions:
     classes = []
     if "class" in draft.columns and not given.rock_class:
         text = draft.text("class").drop_duplicates().str.strip()
-        classes = list(text[~is_blank(text)].unique())
+        classes = list(text[~is_blank(text) & ~text.str.normalize("NFKC").str.casefold().duplicated()])
     if len(classes) > 1:
         raise draft.problem("class", f"it holds {' and '.join(classes[:2])}. Save each test as its own file.")
     advance = advance or (rpm * penetration if rpm and penetration else None)

@@ -125,10 +125,12 @@ def _check_width(name: str, columns: int) -> None:
 
 def _open_text(name: str, data: bytes) -> Sheet:
     sample = data if len(data) <= _SMALL_FILE else data[:_SAMPLE].rpartition(b"\n")[0]
-    decoded = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1).best()
+    readings = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1)
+    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)  # valid UTF-8 is no accident
     if decoded is None or "\0" in (start := str(decoded)[:_SAMPLE]):
         raise RockdashError(f"{name} is not a text table. Export it again as CSV (UTF-8) or XLSX.")
     lines = list(islice(io.StringIO(start, newline=None), _TOP_ROWS))
+    _check_width(name, max(map(lines[0].count, ",;\t|"), default=0) if lines else 0)
     # Line by line, so that a stray quote in a title cannot swallow the header.
     splits = {mark: [next(csv.reader([line], delimiter=mark)) for line in lines] for mark in ",;\t|"}
     separator = max(splits, key=lambda mark: _best_score(splits[mark]))

@@ -95,7 +95,7 @@ def _read_cycles(draft: Draft, classes: Sequence[str], notes: list[str]) -> Read
         table["chainage_start"], table["chainage_end"] = _chainage(draft, "from"), _chainage(draft, "to")
         table["chainage"] = (table["chainage_start"] + table["chainage_end"]) / 2
     if "chainage" in draft.columns:
-        table["chainage"] = _chainage(draft, "chainage")
+        table["chainage"] = _mend_places(_chainage(draft, "chainage"), notes)
     if "class" in draft.columns:
         table["class"] = _class_text(draft, classes)
     if not {"chainage", "class"} & set(table):
@@ -155,6 +155,25 @@ def _chainage(draft: Draft, channel: str, tolerated: float = 0) -> pd.Series:
     if draft.kind not in INTERVAL_KINDS and not metres[metres != 0].abs().min() < 20:
         return metres.mask(metres == 0)
     return metres
+
+
+def _mend_places(chainage: pd.Series, notes: list[str]) -> pd.Series:
+    """A cycle table's chainage without wild jumps, and with holes filled where the rows around them are close."""
+    known = chainage.dropna().sort_values()
+    steps = known.diff()
+    alone = np.fmin(steps, steps.shift(-1)) > max(500, 100 * steps.median())
+    before, after = chainage.ffill().shift(), chainage.bfill().shift(-1)
+    jumps = alone.reindex(chainage.index, fill_value=False) & ((chainage - before) * (after - chainage) < 0)
+    if jumps.any():
+        notes.append(
+            f"The chainage jumps to {chainage[jumps].iloc[0]:,.1f} m and back in row {jumps.idxmax()}; that value is "
+            "not used."
+        )
+    chainage = chainage.mask(jumps)
+    filled = chainage.interpolate(limit_area="inside").where((chainage.ffill() - chainage.bfill()).abs() <= 20)
+    if between := filled.count() - chainage.count():
+        notes.append(f"{between:,} cycles without a chainage are placed between their neighbours.")
+    return filled
 
 
 def _class_text(draft: Draft, classes: Sequence[str]) -> pd.Series:

@@ -13,7 +13,7 @@ def order_rows(table: pd.DataFrame, clock: bool) -> tuple[pd.DataFrame, list[str
     """Rows with strictly rising `time` (µs), and notes on what that took."""
     steps = np.diff(table["time"])
     if (steps > 0).all():
-        return table, []
+        return _bridge_skipped_hour(table) if clock else (table, [])
     notes = []
     if (steps < 0).sum() > (steps > 0).sum():
         table = table.iloc[::-1]
@@ -38,6 +38,18 @@ def order_rows(table: pd.DataFrame, clock: bool) -> tuple[pd.DataFrame, list[str
             + (f"; {differing:,} of them with other values." if differing else ".")
         )
     return table[~again], notes
+
+
+def _bridge_skipped_hour(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """A gap of just one hour, at a full hour of the night, in which the machine bored on, is the clock's."""
+    time = table["time"].to_numpy()
+    steps = np.diff(time)
+    for at in np.flatnonzero((steps > _HOUR) & (steps <= _HOUR + 60 * SECOND)):
+        on_the_hour = time[at + 1] % _HOUR <= steps[at] - _HOUR and time[at + 1] // _HOUR % 24 <= 4
+        if on_the_hour and (table["penetration"].iloc[at : at + 2] > 0).all():
+            pace = np.where(np.arange(len(time)) == at, 1 - _HOUR / steps[at], 1)
+            return table.assign(pace=pace), [f"The clock goes forward an hour in row {table.index[at + 1]}."]
+    return table, []
 
 
 def _repeats(table: pd.DataFrame, at: int) -> bool:

@@ -12,7 +12,7 @@ from rockdash.plots.profile import tunnel_profile
 from rockdash.plots.traces import stage_traces
 from rockdash.project import explain, ranking, signals
 from rockdash.project.api import Project
-from rockdash.project.classify import never_seen
+from rockdash.project.classify import misfit, never_seen
 from rockdash.project.ground import Ground, ground_of
 from rockdash.project.recordings import cleaned
 from rockdash.project.review import cycle_view
@@ -56,7 +56,7 @@ def build_report(project: Project, scope: Scope, chosen: Collection[str] = tuple
     if unknown := set(chosen) - set(OPTIONAL):
         raise RockdashError(f'There is no section "{min(unknown)}". Choose from: {", ".join(OPTIONAL)}.')
     ground, samples = scoped_ground(project, scope), project.extract()
-    run = project.run() if project.manifest.runs else None
+    run = project.run() if project.manifest.runs and not misfit(project.run(), samples) else None
     opening = (
         [summary.ground_met(ground), summary.weak_sections(ground)] if ground else [summary.recordings_made(samples)]
     )

@@ -25,7 +25,7 @@ def within(ground: Ground, scope: Scope) -> Ground:
         low, high = sorted((low, high))
     elif ground.backwards:  # "from" and "to" follow the drive
         low, high = high, low
-    keep = cycles["place"].notna()
+    keep = pd.Series(True, cycles.index)
     for column, start, end in (("chainage", low, high), ("time", first, last)):
         values = cycles[column].dt.date if column == "time" and (start or end) else cycles[column]
         known = values.dropna()
@@ -36,7 +36,7 @@ def within(ground: Ground, scope: Scope) -> Ground:
         spans = [f"chainage {chainage.min():,.0f} to {chainage.max():,.0f} m" if len(chainage) else "no chainage"]
         spans += [f"{time.min():%Y-%m-%d} to {time.max():%Y-%m-%d}" if len(time) else "no dates"]
         raise RockdashError(f"No cycle lies in that range. The project's cycles have {' and '.join(spans)}.")
-    reach = footprints(cycles["place"]).loc[cycles.index[keep]]
+    reach = footprints(cycles["place"]).reindex(cycles.index[keep])
     start = reach["from"].min() if low is None else max(low, footprints(cycles["place"])["from"].min())
     end = reach["to"].max() if high is None else min(high, footprints(cycles["place"])["to"].max())
 
@@ -51,19 +51,10 @@ def within(ground: Ground, scope: Scope) -> Ground:
 
 def class_sections(ground: Ground) -> dict[str, pd.DataFrame]:
     """The `Design`, `Mapped` and `Predicted` intervals that there are."""
-    cycles = ground.cycles
-    own = {name: sections(cycles["place"], cycles[name]) for name in ("class", "predicted")}
+    predicted = sections(ground.cycles["place"], ground.cycles["predicted"])
     if ground.extent:
-        own = {
-            name: part.assign(**{side: part[side].clip(*ground.extent) for side in ("from", "to")})
-            for name, part in own.items()
-        }
-    from_log = len(ground.mapped) and ground.by_chainage
-    found = {
-        "Design": ground.design,
-        "Mapped": ground.mapped if from_log else own["class"],
-        "Predicted": own["predicted"],
-    }
+        predicted = predicted.assign(**{side: predicted[side].clip(*ground.extent) for side in ("from", "to")})
+    found = {"Design": ground.design, "Mapped": ground.mapped, "Predicted": predicted}
     return {name: intervals for name, intervals in found.items() if len(intervals)}
 
 

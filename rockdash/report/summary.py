@@ -20,13 +20,15 @@ def _listed(parts: list[str]) -> str:
 
 def ground_met(ground: Ground) -> Block:
     lengths, unit = lengths_by_class(ground), "m" if ground.by_chainage else "cycles"
-    text = "No ground has been mapped in this stretch."
+    text = "No length of this stretch has been mapped."
     if "Mapped" in lengths:
         mapped = lengths["Mapped"].drop("No class", errors="ignore").sort_values(ascending=False)
         shares = [f"{length / mapped.sum():.0%} class {name}" for name, length in mapped.items() if length]
         text = f"Of the {mapped.sum():,.0f} {unit} mapped, there is {_listed(shares)}."
     if "Predicted" in lengths:
         text += " Predictions cover only the ground for which there are machine data."
+    if unplaced := ground.cycles["place"].isna().sum():
+        text += f" {unplaced:,} cycles have no chainage, and are in none of these lengths."
     columns: Columns = {"class": "Class", **{name: (f"{name} ({unit})", "%,.0f") for name in lengths}}
     text += " " + cycle_sentence(ground.cycles.iloc[-1], "The last cycle")
     return Block(
@@ -60,7 +62,7 @@ def recordings_made(samples: Samples) -> Block:
 def trust(run: Run | None, unseen: list[str]) -> Block:
     heading = "How far can the model be trusted?"
     if run is None:
-        return Block(heading, "No model has been trained, so this report holds no predictions.")
+        return Block(heading, "No trained model fits this data, so this report holds no predictions.")
     own = run.scores.loc[scores.MODEL]
     metres = "" if pd.isna(own["unsafe_metres"]) else f" (about {own['unsafe_metres']:,.0f} m)"
     sentences = [

@@ -52,7 +52,7 @@ def _sections(ground: Ground) -> Table:
     table = pd.concat([*parts, ground.warnings.assign(kind="Weak-ground warning")], ignore_index=True)
     table = table.assign(length=table["to"] - table["from"], along=table["from"] * (-1 if ground.backwards else 1))
     length: Columns = {"length": ("Length (m)" if ground.by_chainage else "Length (cycles)", "%,.1f"), "class": "Class"}
-    return Table(table.sort_values(["kind", "along"]), {"kind": "Kind", **tables.ends(ground), **length})
+    return tables.section_table(ground, table.sort_values(["kind", "along"]), {"kind": "Kind"}, length)
 
 
 def _cycles(ground: Ground) -> Table:
@@ -64,7 +64,7 @@ def _cycles(ground: Ground) -> Table:
     }
     columns["logged_class"] = "As logged"
     if ground.run:
-        columns |= {"predicted": "Predicted class", **tables.chances(ground.run), "seen": "Trained on"}
+        columns |= {"predicted": "Predicted class", **tables.chances(ground.cycles), "seen": "Trained on"}
         columns |= {
             "chance_worse": ("Chance of worse than last mapped", PERCENT),
             "unfamiliar": "Outside training experience",
@@ -82,7 +82,7 @@ def _windows(project: Project) -> Table:
     }
     if not project.manifest.runs:
         return Table(project.samples(), columns)
-    columns |= {"predicted": "Predicted class", **tables.chances(project.run()), "trained_on": "Trained on"}
+    columns |= {"predicted": "Predicted class", **tables.chances(project.classify()), "trained_on": "Trained on"}
     return Table(project.classify(), columns)
 
 

@@ -52,7 +52,8 @@ def steady_part(signals: Mapping[str, Floats], rate: float) -> tuple[int, int]:
     if len(level) < 4 or not level.any():
         return start, stop
     plateau = np.median(level[level >= 0.5 * np.quantile(level, 0.9)])
-    loaded = np.flatnonzero(level >= 0.95 * plateau)
+    near = np.flatnonzero(level >= 0.95 * plateau)
+    loaded = np.flatnonzero(level >= max(0.95 * plateau, np.quantile(level[near[0] : near[-1] + 1], 0.1)))
     # An end is trimmed only if it is clearly unloaded, so a recording that was cut already stays whole.
     unloaded = (0.7 if name == "thrust" else 0.4) * plateau
     if level[0] < unloaded:

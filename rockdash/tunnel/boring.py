@@ -100,9 +100,9 @@ def _chainage_ends(chainage: Floats, advance: Floats, clock: Integers) -> tuple[
     fresh = rows[1:][np.diff(chainage[rows]) != 0]
     if len(fresh) >= _FRESH_READINGS:
         first, last, direction = fresh[0], fresh[-1], np.sign(end - start)
-        if clock[first] - clock[0] >= _STALE:
+        if rows[0] > 0 or clock[first] - clock[0] >= _STALE:
             start = chainage[first] - direction * advance[1 : first + 1].sum()
-        if clock[-1] - clock[last] >= _STALE:
+        if rows[-1] < len(chainage) - 1 or clock[-1] - clock[last] >= _STALE:
             end = chainage[last] + direction * advance[last + 1 :].sum()
     return start, end
 

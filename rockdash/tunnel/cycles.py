@@ -29,7 +29,7 @@ def row_durations(log: pd.DataFrame) -> tuple[Integers, Flags]:
     interval = log["interval"].to_numpy()
     step = np.append(np.diff(log["time"].to_numpy()), 0)
     if "pace" in log:
-        step = step * log["pace"].fillna(1).to_numpy(np.int64)
+        step = np.round(step * log["pace"].fillna(1).to_numpy()).astype(np.int64)
     gap = step > np.maximum(SHORTEST_GAP, GAP_INTERVALS * interval)
     gap[-1] = True
     return np.where(gap, interval, step), gap

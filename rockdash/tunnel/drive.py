@@ -64,6 +64,7 @@ def label(
     # A millimetre inwards, so that a cycle ending exactly on a boundary does not cross it.
     inwards = 1e-3 * np.sign(cycles["chainage_end"] - cycles["chainage_start"])
     sides = at(cycles["chainage_start"] + inwards, "class"), at(cycles["chainage_end"] - inwards, "class")
+    labelled["from_face_log"] = from_log.notna()
     labelled["straddles"] = from_log.notna() & np.any([s.notna() & (s != labelled["class"]) for s in sides], axis=0)
 
     own = labelled[from_log.isna()].dropna(subset=["metres", "class"])

@@ -31,12 +31,9 @@ function listen(Plotly, plot) {
   });
   // Plotly reports clicks on points only, so the place is worked out from the pointer.
   plot.addEventListener("pointerdown", (press) => {
-    const panels = [...plot.querySelectorAll(".nsewdrag")].map((panel) => panel.getBoundingClientRect());
-    const inside =
-      panels.some((area) => area.left <= press.clientX && press.clientX <= area.right && area.top <= press.clientY) &&
-      panels.some((area) => press.clientY <= area.bottom);
-    if (inside && press.button === 0) {
-      addEventListener("pointerup", (event) => released(event, press, panels[0]), { once: true });
+    const area = plot.querySelector(".nsewdrag")?.getBoundingClientRect(); // the first panel spans them all
+    if (press.button === 0 && press.target.closest(".nsewdrag")) {
+      addEventListener("pointerup", (event) => released(event, press, area), { once: true });
     }
   });
   function released(event, press, area) {

@@ -45,7 +45,7 @@ def confusion(project: Project, run: Run) -> None:
 def _cell(project: Project, run: Run, mapped: str, predicted: str) -> None:
     rows = run.held_out[(run.held_out["class"] == mapped) & (run.held_out["predicted"] == predicted)]
     st.markdown(markdown(f"{len(rows):,} {run.samples.noun} mapped as {mapped} and predicted as {predicted}."))
-    chances = tables.chances(run)
+    chances = tables.chances(run.held_out)
     if run.samples.is_rig:
         place: Columns = {"recording": "Recording", "start_seconds": ("Window starts (s)", "%,.1f")}
         widgets.table(rows.join(run.samples.origin[list(place)]), place | chances, "cell", height=260)

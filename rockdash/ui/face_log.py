@@ -46,8 +46,8 @@ def show(project: Project) -> None:
         shown = _editor(project, saved, opened)
     with right:
         _irregularities(shown)
-        _paste(project, saved)
-        _shift(project, saved)
+        _paste(project, shown)
+        _shift(project, shown)
         _revisions(project)
     with strip:
         scheme = likely_scheme(shown["class"], manifest.settings.classes)
@@ -70,8 +70,9 @@ def _editor(project: Project, saved: pd.DataFrame, opened: int) -> pd.DataFrame:
     changed, shown = not edited.reset_index(drop=True).equals(cells), saved
     if changed:
         try:
-            text = edited.to_csv(sep="\t", index=False)
-            shown = labels.parse_intervals(text, project.settings.classes) if len(edited) else face_log.EMPTY
+            text = edited.to_csv(sep="\t", index=False, header=False)
+            shown = labels.parse_intervals(text, project.manifest.known_classes) if len(edited) else face_log.EMPTY
+            shown = labels.with_sources(shown, saved)
             if len(shown) < len(edited):
                 raise RockdashError("Every row needs two different chainages and a class. Fill it in, or delete it.")
         except RockdashError as error:
@@ -99,7 +100,7 @@ def _paste(project: Project, saved: pd.DataFrame) -> None:
         text = st.text_area("From, to and class", help="They replace the mapping wherever they reach.")
         if st.form_submit_button("Add these intervals") and text.strip():
             try:
-                pasted = labels.parse_intervals(text, project.settings.classes)
+                pasted = labels.parse_intervals(text, project.manifest.known_classes)
             except RockdashError as error:
                 st.error(markdown(error))
             else:

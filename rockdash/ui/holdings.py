@@ -12,6 +12,7 @@ from rockdash.project.manifest import Import
 from rockdash.project.receipts import moment
 from rockdash.reading.layout import KIND_LABELS
 from rockdash.ui import intake, widgets
+from rockdash.ui.gate import is_local
 
 
 def imported_files(project: Project) -> None:
@@ -82,7 +83,7 @@ def settings_form(project: Project) -> None:
         "day-first": "Day first (24/10/2023)",
         "month-first": "Month first (10/24/2023)",
     }
-    with st.form(f"settings {seen}", border=False, width=760):
+    with st.form(f"settings {st.session_state.get('settings_saves', 0)}", border=False, width=760):
         values: dict[str, object] = {
             "classes": st.text_input(
                 "Classes, from the best rock to the worst",
@@ -115,9 +116,12 @@ def settings_form(project: Project) -> None:
         saved = st.form_submit_button("Save settings", type="primary")
     if saved:
         wanted = seen.changed(**values)
-        st.session_state["settings_seen"] = project.settings
         changes = {name: value for name, value in wanted if value != getattr(seen, name)}
-        st.session_state["settings_seen"] = project.set(seen, **changes)
+        warned = st.session_state.get("settings_conflict") == changes
+        st.session_state["settings_conflict"] = changes  # so that saving the same again does replace it
+        st.session_state["settings_seen"] = project.set(None if warned else seen, **changes)
+        st.session_state.update(settings_conflict=None, settings_saves=st.session_state.get("settings_saves", 0) + 1)
         st.toast("Settings saved.")
         st.rerun()
-    st.caption(f"The project is the folder {markdown(project.path)}. Copy that folder to back it up or to move it.")
+    if is_local():
+        st.caption(f"The project is the folder {markdown(project.path)}. Copy that folder to back it up or to move it.")

@@ -31,14 +31,17 @@ def project(title: str, question: str) -> Project:
     return opened
 
 
-def samples(opened: Project) -> Samples:
+def samples(opened: Project, empty: bool = False) -> Samples:
     if not opened.manifest.data_files:
         stop_and_point("This project has no tunnelling data yet.", "data", "Add files under Data")
     try:
         with st.spinner("Finding the cycles…", show_time=True):
-            return opened.extract()
+            found = opened.extract()
     except RockdashError as error:
         stop_and_point(str(error), "data", "Go to Data")
+    if not len(found) and not empty:
+        stop_and_point("The machine does not advance in any of the imported logs.", "data", "Check their mapping")
+    return found
 
 
 def run_in_use(opened: Project) -> Run:

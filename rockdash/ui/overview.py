@@ -9,6 +9,7 @@ from rockdash.escaping import markdown
 from rockdash.plots import comparisons, tables, theme
 from rockdash.plots.profile import tunnel_profile
 from rockdash.project.api import Project
+from rockdash.project.classify import misfit
 from rockdash.project.ground import Ground, cycle_sentence
 from rockdash.project.reasons import reasons
 from rockdash.project.runs import Run
@@ -27,7 +28,7 @@ def latest(ground: Ground) -> None:
         st.markdown(f"##### {mark}{markdown(cycle_sentence(cycle, 'The latest cycle'))}", anchors=False)
 
 
-def profile(project: Project, ground: Ground, indices: bool = True) -> None:
+def profile(project: Project, ground: Ground) -> None:
     """The zoomable profile. A click on it opens the nearest cycle."""
     state = st.session_state
 
@@ -37,7 +38,7 @@ def profile(project: Project, ground: Ground, indices: bool = True) -> None:
     def click(point: dict[str, Any]) -> None:
         state["cycle_card"] = (ground.cycles["place"] - point["x"]).abs().idxmin()
 
-    chart(tunnel_profile(ground, state.get("profile_span"), indices), "profile", zoom, click)
+    chart(tunnel_profile(ground, state.get("profile_span")), "profile", zoom, click)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
             "Drag to zoom in, double-click to zoom out, and click a place to open its cycle.", help=glossary.INDICES
@@ -69,10 +70,10 @@ def explanation(project: Project, run: Run, row: int, answers: pd.Series | None 
         st.info("This cycle has no stable stage or lacks a channel, so the model has nothing to go on.")
         return
     first, second, pulls = found
-    colours = theme.class_colours(run.samples.scheme)
+    colours = theme.class_colours(project.extract().scheme)
     slots = st.columns([2, 3]) if answers is not None else [st.container()]
     if answers is not None:
-        shares = pd.Series({name: answers[f"p_{name}"] for name in run.scheme.names})
+        shares = pd.Series({name[2:]: share for name, share in answers.filter(regex="^p_").items()})
         with slots[0]:
             chart(comparisons.bars(shares, "Probability", colours=[colours[name] for name in shares.index]), "chances")
     with slots[-1]:
@@ -89,7 +90,9 @@ def attention(project: Project, ground: Ground) -> None:
     else:
         newest_first = tables.warnings(ground, ground.warnings.iloc[::-1])
         cycle_lists.jump_list(newest_first.data, newest_first.columns, "weak-sections", leave_page=True)
-    notes = []
+    notes = list(project.extract().notes)
+    if project.manifest.runs and ground.run is None:
+        notes.append(misfit(project.run(), project.extract()))
     if ground.unseen_classes:
         notes.append(glossary.never_seen(ground.unseen_classes))
     if not project.settings.diameter or not project.settings.cutter_diameter:

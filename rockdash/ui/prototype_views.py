@@ -29,7 +29,7 @@ def weights(run: Run) -> None:
     with right:
         widgets.show_table(tables.weights(run), "spearman-weights")
     st.caption(
-        "Intervals come from resampling whole stretches of the drive. The p-values take the samples to be "
+        "Intervals come from resampling whole stretches or recordings. The p-values take the samples to be "
         "independent, which neighbours are not, so trust the intervals more."
     )
     distributions(run)

@@ -143,6 +143,27 @@ class Dashboard:
         self.page.mouse.up()
         return self.settle()
 
+    def click_chart(self, name, across, down):
+        """Click at shares of the width and height of a chart's first panel."""
+        self.chart(name).scroll_into_view_if_needed()
+        box = self.chart(name).locator(".nsewdrag").first.bounding_box()
+        self.page.mouse.click(box["x"] + across * box["width"], box["y"] + down * box["height"])
+        self.page.wait_for_timeout(500)  # in case it is a double click
+        return self.settle()
+
+    def type_in_cell(self, across, row, text):
+        """Type into the page's first editable table, at a share of its width."""
+        grid = self.main.get_by_test_id("stDataFrame").first
+        grid.scroll_into_view_if_needed()
+        box = grid.bounding_box()
+        self.page.mouse.click(box["x"] + across * box["width"], box["y"] + 33 * row + 50, delay=60)
+        self.page.wait_for_timeout(300)
+        self.page.keyboard.press("Enter")
+        self.page.locator(".gdg-input").fill(text)
+        self.page.wait_for_timeout(100)
+        self.page.keyboard.press("Enter")
+        return self.settle()
+
     def confusion(self):
         """The numbers written in the confusion matrix, row by row."""
         return [
@@ -150,8 +171,8 @@ class Dashboard:
             for text in self.chart("confusion-matrix").locator(".annotation-text").all_text_contents()
         ]
 
-    def click_first_row(self):
-        grid = self.main.get_by_test_id("stDataFrame").last
+    def click_first_row(self, table=-1):
+        grid = self.main.get_by_test_id("stDataFrame").nth(table)
         grid.scroll_into_view_if_needed()
         box = grid.bounding_box()
         self.page.mouse.click(box["x"] + 60, box["y"] + 50, delay=60)

@@ -59,6 +59,9 @@ def test_a_deep_link_on_a_fresh_server(start, shared_demo):
 def test_the_demo_is_one_click_away_and_fills_every_page(start):
     user = start().open().click("Open the tunnel demo").sees("Synthetic demo data")
     assert user.metric("Accuracy").endswith("%")
+    assert "What it usually goes by" in user.go("Model").main.inner_text()
+    assert user.chart("reasons").locator(".bars .point").count() == 5
+    assert "Rotation" in user.go("Signals").chart("spectrograms").text_content()
     user.go("Model").choose("Run", re.compile("SW-SPC")).sees("follows the class most closely")
     assert user.chart("spearman-weights").locator(".bars .point").count() == 5
     assert user.tab("Prototypes").chart("prototypes-among-samples").locator(".textpoint").all_text_contents() == [
@@ -102,7 +105,7 @@ def test_moving_through_the_stages_and_excluding_a_cycle(start, demo):
 
 def test_empty_pages_say_what_is_missing_and_a_bad_file_changes_nothing(start, project, tmp_path):
     user = start(project.path).open()
-    for name in ("Stages", "Train", "Model", "Evaluate", "Classify"):
+    for name in ("Stages", "Signals", "Train", "Model", "Evaluate", "Classify", "Report"):
         user.go(name).sees("Add files under Data")
     log = made_up.log()
     log.assign(torque=log["torque"] / 1000).to_csv(tmp_path / "day_07.csv", index=False)
@@ -122,3 +125,66 @@ def test_yinsong_from_its_folder(start, project, field_data):
     user.click("Train").sees("It does not beat that baseline")
     assert float(user.metric("Accuracy").rstrip("%")) == pytest.approx(27, abs=1.5)
     user.go("Classify").sees("All (4,020)")
+
+
+def test_the_profile_and_the_confusion_matrix_lead_to_cycles(start, shared_demo):
+    samples, run = shared_demo.samples(), shared_demo.run()
+    user = start(shared_demo.path).open().sees(f"The latest cycle, at chainage {samples['chainage'].iloc[-1]:,.1f} m")
+    titles = user.chart("profile").locator(".annotation-text").all_text_contents()
+    assert [title.split()[0] for title in titles] == [
+        "Design",
+        "Mapped",
+        "Predicted",
+        "Probability",
+        "Flags",
+        "FPI",
+        "TPI",
+        "Specific",
+        "Torque",
+    ]
+    low, high = user.drag("profile", 0.4, 0.6).x_range("profile")
+    assert 100 < high - low < 250
+    card = user.click_chart("profile", 0.5, 0.5).page.get_by_role("dialog")
+    number = int(re.search(r"Cycle (\d+)", card.inner_text())[1])
+    assert samples["chainage"][number - 1] == pytest.approx((low + high) / 2, abs=2)
+    assert user.chart("reasons").locator(".bars .point").count() == 5
+    begin, end = pd.to_datetime(user.click("Open it under Stages").x_range("stages"))
+    assert begin < samples["time"][number - 1] < end
+
+    user.go("Evaluate").click_chart("confusion-matrix", 3 / 8, 5 / 8).sees(
+        f"{run.confusion[2, 1]} cycles mapped as IV and predicted as III"
+    )
+    first = run.held_out.query("`class` == 'IV' and predicted == 'III'").index[0]
+    begin, end = pd.to_datetime(user.click_first_row(table=1).x_range("stages"))
+    assert begin < samples["time"][first] < end
+
+
+def test_a_candidate_is_compared_before_it_is_adopted(start, project):
+    made_up.add(project, made_up.cycles(noise=0.2))
+    project.train("swspc")
+    user = start(project.path).open("/train").click("Train").sees("samples that both held out")
+    assert project.run().recipe.model == "swspc"
+    user.click("Adopt this model").sees("Run 2: Guided (in use)")
+    assert project.run().recipe.model == "guided"
+
+
+def test_editing_the_face_log_and_removing_a_file(start, project):
+    made_up.add(project, made_up.cycles(60).drop(columns="class"))
+    user = start(project.path).open("/data").tab("Face log").press("Paste from Excel")
+    user.fill("From, to and class", "K1+000\tK1+040\tⅡ\n1050\t1120\tⅣ偏差\n", submit=False).click("Add these intervals")
+    assert project.face_log().to_numpy().tolist() == [[1000, 1040, "Ⅱ"], [1050, 1120, "Ⅳ偏差"]]
+    user.sees("Cycles in a gap stay unmapped")
+    project.train("swspc", validation="blocks")
+
+    user.type_in_cell(0.85, 0, "III-IV").sees("not one class")
+    user.type_in_cell(0.85, 0, "III").click("Save the face log")
+    user.press("Shift by an offset").fill("Offset (m)", -2.5, submit=False).click("Shift the face log")
+    assert project.face_log().to_numpy().tolist() == [[997.5, 1037.5, "III"], [1047.5, 1117.5, "Ⅳ偏差"]]
+    user.press("Undo: earlier revisions").choose("Revision", re.compile("1: Pasted")).click("Go back to this revision")
+    assert project.face_log().to_numpy().tolist() == [[1000, 1040, "Ⅱ"], [1050, 1120, "Ⅳ偏差"]]
+    user.go("Evaluate").sees("out of date: the face log changed")
+
+    user.go("Data").tab("Imported files").click("Remove…")
+    assert len(project.manifest.imports) == 1
+    user.click("Remove it").sees("Nothing has been imported yet")
+    assert project.manifest.imports == []
