@@ -25,6 +25,7 @@ ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The projec
 Columns = Annotated[
     list[str] | None, typer.Option("--column", metavar="CHANNEL=HEADER", help="Which column holds a channel.")
 ]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Fit a stack's base models on a Dask cluster.")]
 
 
 def _note(text: str) -> None:
@@ -173,9 +174,11 @@ def train(
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
     predictions: Annotated[Path | None, typer.Option(help="Save the held-out predictions as CSV.")] = None,
     adopt: Annotated[bool, typer.Option("--adopt", help="Make this the model in use.")] = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """Train a model and score it on held-out samples."""
     from rockdash.escaping import csv_text
+    from rockdash.models.workers import on_scheduler
     from rockdash.project.store import write_atomically
 
     opened = rockdash.Project(project)
@@ -183,7 +186,8 @@ def train(
     plan = opened.plan(**recipe, features=features, grid_search=grid_search, combination=combination, meta=meta)
     for note in plan.notes:
         _note(note)
-    run = opened.train(**plan.recipe.model_dump() | {"features": features}, adopt=adopt, progress=_progress)
+    with on_scheduler(scheduler):
+        run = opened.train(**plan.recipe.model_dump() | {"features": features}, adopt=adopt, progress=_progress)
     if predictions:
         write_atomically(predictions, csv_text(run.predictions()).encode())
     print(json.dumps(run.summary(), indent=1, ensure_ascii=False) if as_json else _results(run))
@@ -207,6 +211,21 @@ def _results(run: "Run") -> str:
             scores.verdict(run.scores)[1],
         ]
     )
+
+
+@app.command()
+def study(
+    project: ProjectPath,
+    run: Annotated[int | None, typer.Option(help="A stacking run; by default the one in use.")] = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Score many combinations of base models on a stacking run's folds, and print them as CSV."""
+    from rockdash.models.workers import on_scheduler
+    from rockdash.project.studies import make_study
+
+    opened = rockdash.Project(project)
+    with on_scheduler(scheduler):
+        _print_table(opened, make_study(opened.run(run), _progress)["stacks"])
 
 
 @app.command()

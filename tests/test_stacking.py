@@ -17,6 +17,7 @@ from rockdash.models.stacking import Stack
 from rockdash.project import jobs, runs
 from tests import made_up
 from tests.made_up import add, recording
+from tests.test_cli import rockdash
 
 SMALL = "thrust:lr+knn,all:svm+rf"
 
@@ -161,6 +162,17 @@ def test_a_held_out_class_cannot_change_the_diverse_pick(tmp_path):
     pd.testing.assert_frame_equal(
         held_out("a", table), held_out("b", table.assign(**{"class": table["class"].mask(table.index > 70, "II")}))
     )
+
+
+def test_a_cluster_gives_the_local_results(project):
+    from distributed import LocalCluster
+
+    made_up.add_recordings(project, each=2, offsets=0.2)
+    options = ["--validation", "paper", "--combination", "thrust:lightgbm+svm,all:rf+lstm"]
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        rockdash("train", project.path, *options, "--scheduler", cluster.scheduler_address)
+        assert cluster.scheduler.n_tasks > 0
+    assert project.verify().differences == []  # fitted again on this machine, without the cache
 
 
 def finished(job):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, as_completed
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -29,6 +30,26 @@ def _network_pool() -> ProcessPoolExecutor:
 
 def _numbered(number: int, function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[int, Any]:
     return number, function(*arguments)
+
+
+@contextmanager
+def on_scheduler(address: str | None) -> Iterator[None]:
+    """Within this block, tasks go to the Dask scheduler at an address, if one is given."""
+    if address is None:
+        yield
+        return
+    try:
+        from distributed import Client
+
+        client = Client(address, timeout=10)
+    except ImportError:
+        raise RockdashError(
+            'A scheduler needs the cluster extra: in the checkout, run pip install ".[cluster]".'
+        ) from None
+    except (OSError, ValueError) as error:
+        raise RockdashError(f"No Dask scheduler answers at {address} ({error}). Check the address.") from None
+    with client, joblib.parallel_config(backend="dask"):
+        yield
 
 
 def run_all(tasks: Sequence[Task], parallel: bool = True) -> Iterator[tuple[int, Any]]:

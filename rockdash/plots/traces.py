@@ -20,6 +20,7 @@ STAGE_STYLES = {
     "pause": ("Pause", "rgba(200,69,43,0.32)"),
     "trial": ("Trial", "rgba(138,147,155,0.36)"),
 }
+_THRESHOLD = {"width": 1.5, "color": theme.ALERT, "dash": "dash"}
 _FIRST_TRACE = 2  # panel 0 is the shading behind everything, panel 1 the strip of cycles
 _NUMBERED_CYCLES = 36
 _MARKED_ROWS = 250
@@ -31,12 +32,7 @@ def _dates(time: Any) -> Any:
 
 def stage_traces(view: View, after: bool, height: int = 560) -> Figure:
     """The traces of a window: every row or, `after` preprocessing, only the kept ones."""
-    data = [
-        theme.bands(_dates(spans["start"]), _dates(spans["end"]), colour, name=label)
-        for stage, (label, colour) in STAGE_STYLES.items()
-        if len(spans := view.spans[view.spans["stage"] == stage]) and (stage == "stable" or not after)
-    ]
-    data += [theme.blank(0), theme.blank(1), *_cycle_strip(view), *_lines(view, after), _threshold(view)]
+    data = [*_legend(after), theme.blank(1), *_cycle_strip(view), *_lines(view, after)]
     layout = theme.stack(
         ["Cycle and mapped class", *(describe(name).title for name in TRACES)], [0.3, 1.7, *[1] * 5], 0.036, first=1
     )
@@ -53,6 +49,9 @@ def stage_traces(view: View, after: bool, height: int = 560) -> Figure:
     for name in layout:
         if name.startswith("yaxis"):
             layout[name]["automargin"] = False  # measuring labels costs a second pass on every redraw
+    # A fixed range, or every move of the threshold line would rescale and redraw its panel.
+    layout["yaxis3"]["range"] = [0, 1.05 * float(np.nanmax([*view.rows["rate"].nlargest(1), 20]))]
+    layout |= {"shapes": _marks(view, after), "showlegend": True}
     margin = {"l": 48, "r": 10, "t": 26, "b": 44}
     return theme.figure(data, height, hovermode="x unified", hoversubplots="axis", margin=margin, **layout)
 
@@ -74,24 +73,37 @@ def _lines(view: View, after: bool) -> list[Trace]:
     ]
 
 
-def _threshold(view: View) -> Trace:
-    limits = view.cycles["threshold"].to_numpy(np.float32)
-    if len(limits) and (limits == limits[0]).all():
-        x, y = [view.start, view.end], limits[[0, 0]]
-    else:
-        cycles = view.cycles.iloc[:: max(1, len(limits) // 500)]
-        x = cycles[["start", "end", "end"]].to_numpy().ravel()
-        y = np.outer(cycles["threshold"], [1, 1, np.nan]).ravel()
-    return {
-        "type": "scatter",
-        "x": _dates(x),
-        "y": y,
-        "mode": "lines",
-        "line": {"width": 1.5, "color": theme.ALERT, "dash": "dash"},
-        "name": "Threshold",
-        "hoverinfo": "skip",
-        **theme.on_panel(_FIRST_TRACE, shared_x=True),
-    }
+def _legend(after: bool) -> list[Trace]:
+    keys = [
+        {"name": label, "mode": "markers", "marker": {"symbol": "square", "size": 14, "color": colour}}
+        for stage, (label, colour) in STAGE_STYLES.items()
+        if stage == "stable" or not after
+    ]
+    keys.append({"name": "Threshold", "mode": "lines", "line": _THRESHOLD})
+    return [theme.blank(0) | key | {"showlegend": True} for key in keys]
+
+
+def _path(start: Any, end: Any, step: str, **values: Any) -> str:
+    """An SVG path with one `step` for each span, in which {a} and {b} are its start and end."""
+    a, b = ([text.replace("T", "_") for text in np.datetime_as_string(_dates(time), "ms")] for time in (start, end))
+    return "".join(step.format_map(row) for row in pd.DataFrame({"a": a, "b": b, **values}).to_dict("records"))
+
+
+def _marks(view: View, after: bool) -> list[dict[str, Any]]:
+    """The shading and the threshold. As shapes, they are redrawn without the traces when a slider moves."""
+    nothing = _path([view.start], [view.start], "M{a},0")
+    marks = []
+    for stage, (_, colour) in STAGE_STYLES.items():
+        if stage == "stable" or not after:
+            spans = view.spans[view.spans["stage"] == stage]
+            path = _path(spans["start"], spans["end"], "M{a},0V1H{b}V0Z") or nothing
+            marks.append({"path": path, "fillcolor": colour, "line": {"width": 0}, "layer": "below"})
+    cycles = view.cycles.iloc[:: max(1, len(view.cycles) // 500)]
+    if cycles["threshold"].nunique() == 1:
+        cycles = pd.DataFrame({"start": [view.start], "end": [view.end], "threshold": cycles["threshold"].iloc[0]})
+    path = _path(cycles["start"], cycles["end"], "M{a},{y:.2f}H{b}", y=cycles["threshold"].to_numpy()) or nothing
+    marks.append({"path": path, "line": _THRESHOLD, "yref": f"y{_FIRST_TRACE + 1}"})
+    return [{"type": "path", "xref": "x", "yref": "y"} | mark for mark in marks]
 
 
 def _cycle_strip(view: View) -> list[Trace]:

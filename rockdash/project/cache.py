@@ -54,16 +54,22 @@ class ArrayCache:
             self.store.write(self._name(key), pack_arrays(arrays))
 
 
+def _table_name(kind: str, key: object) -> str:
+    return f"cache/{kind}-{fingerprint(_VERSION, key)}.parquet"
+
+
+def saved_table(store: Store, kind: str, key: object) -> pd.DataFrame | None:
+    with suppress(RockdashError):
+        return store.read_table(_table_name(kind, key)) if store.cached else None
+    return None
+
+
 def cached_table(store: Store, kind: str, key: object, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-    name = f"cache/{kind}-{fingerprint(_VERSION, key)}.parquet"
-    if not store.cached:
-        return compute()
-    with suppress(RockdashError):
-        return store.read_table(name)
-    table = compute()
-    with suppress(RockdashError):
-        store.write_table(name, table)
-    prune(store)
+    if (table := saved_table(store, kind, key)) is None:
+        table = compute()
+        with suppress(RockdashError):
+            store.write_table(_table_name(kind, key), table)
+        prune(store)
     return table
 
 

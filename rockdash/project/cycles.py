@@ -9,8 +9,8 @@ from rockdash.channels import FIVE_CHANNELS
 from rockdash.classes import scheme_for
 from rockdash.descriptors import penetration_index
 from rockdash.project import labels
-from rockdash.project.cache import cached_table
-from rockdash.project.logs import LogFile, log_files, pieces
+from rockdash.project.cache import cached_table, saved_table
+from rockdash.project.logs import LogFile, loaded_drive, log_files, pieces
 from rockdash.project.manifest import Exclusion, Import, Manifest
 from rockdash.project.repeats import merge_tables, merge_with_logs
 from rockdash.project.store import Store
@@ -18,9 +18,10 @@ from rockdash.samples import Samples
 from rockdash.settings import Settings, StageRule
 from rockdash.tunnel import drive, indices
 from rockdash.tunnel.faults import suspicions
-from rockdash.tunnel.stages import measure_cycles
+from rockdash.tunnel.stages import measure, measure_cycles, with_chainage
 from rockdash.tunnel.weak_ground import weak_ground
 
+_NEW_FILES = 32  # after more than this many, all logs are read again
 _TEXT = ("file", "source", "logged_class", "spikes", "frozen")
 _NUMBERS = (
     *("chainage", "chainage_start", "chainage_end", "time", "seconds", "bored", "stable_seconds", "stable_metres"),
@@ -89,8 +90,24 @@ def _log_cycles(store: Store, files: tuple[LogFile, ...], rule: StageRule) -> pd
     return cached_table(store, "cycles", (files, rule), lambda: _measure(store, files, rule))
 
 
+def _settled(store: Store, files: tuple[LogFile, ...], rule: StageRule) -> tuple[pd.DataFrame | None, int | None]:
+    """The cached cycles that the newest files cannot have changed, and the time (µs) from which they might."""
+    for count in range(len(files) - 1, max(len(files) - _NEW_FILES, 0), -1):
+        if (earlier := saved_table(store, "cycles", (files[:count], rule))) is not None:
+            begun = earlier[earlier["start"] < files[count].start]
+            return (begun[:-1], int(begun["start"].iloc[-1])) if len(begun) else (None, None)
+    return None, None
+
+
 def _measure(store: Store, files: tuple[LogFile, ...], rule: StageRule) -> pd.DataFrame:
-    cycles = measure_cycles(pieces(store, files), rule)
+    if loaded := loaded_drive(store, files):
+        cycles = measure(loaded.boring, rule)
+    else:
+        settled, since = _settled(store, files, rule)
+        cycles = measure_cycles(pieces(store, files, since), rule)
+        if settled is not None:
+            cycles = pd.concat([settled[cycles.columns], cycles], ignore_index=True)
+    cycles = with_chainage(cycles)
     # A cycle is filed under the first log that reaches its start.
     reach = np.maximum.accumulate([file.end for file in files])
     home = pd.DataFrame(files).iloc[np.searchsorted(reach, cycles["start"])].reset_index(drop=True)

@@ -1,10 +1,12 @@
 """Bringing files into a project, each one whole or not at all."""
 
 import hashlib
+import os
 import re
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -25,8 +27,8 @@ from rockdash.reading.sheets import Sheet, open_sheet
 from rockdash.reading.sources import Source, find_sources
 from rockdash.reading.tables import NotTunnellingData, Reading, read_table
 
-_READERS = 2  # files read at once; each holds its whole content in memory
-_BATCH = 16  # files between saves
+_READERS = min(os.cpu_count() or 1, 4)  # files read at once
+_BATCH = 8  # files between saves
 _REMEMBERED = 20
 
 
@@ -92,27 +94,36 @@ def import_sources(
 def _import_all(
     store: Store, sources: Sequence[Source], chosen: Layout, progress: Callable[[float, str], None]
 ) -> Iterator[Receipt]:
-    with ThreadPoolExecutor(_READERS) as pool:
+    manifest, pool = store.manifest(), ThreadPoolExecutor(_READERS)
+
+    def start(first: int) -> list[Future[_Parsed | Receipt]]:
+        batch = sources[first : first + _BATCH]
+        return [pool.submit(_parse, store, manifest, source, chosen, len(sources) > 1) for source in batch]
+
+    try:
+        following = start(0)
         for first in range(0, len(sources), _BATCH):
-            manifest, batch = store.manifest(), sources[first : first + _BATCH]
-            jobs = [pool.submit(_parse, store, manifest, source, chosen, len(sources) > 1) for source in batch]
-            for number, (source, job) in enumerate(zip(batch, jobs, strict=True)):
-                progress((first + number) / len(sources), source.name)
+            jobs, following = following, start(first + _BATCH)  # read on while this batch is saved
+            for number, job in enumerate(jobs, start=first):
+                progress(number / len(sources), sources[number].name)
                 job.result()
             with store.edit() as current:
+                before = current.model_copy()
                 receipts = [_commit(store, current, job.result()) for job in jobs]
-            _discard_unused(store, manifest)
+            _discard_unused(store, before)
             yield from receipts
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _parse(store: Store, manifest: Manifest, source: Source, chosen: Layout, among_others: bool) -> _Parsed | Receipt:
     try:
-        data = source.read()
-        sha256 = hashlib.sha256(data).hexdigest()
-        known = next((entry for entry in manifest.imports if entry.sha256 == sha256), None)
-        if known and _agrees(chosen, known):
-            return _unchanged(source.name, known)
-        draft = draft_of(manifest, open_sheet(source.name, data), chosen)
+        with source.open() as original:
+            sha256 = original.sha256()
+            known = next((entry for entry in manifest.imports if entry.sha256 == sha256), None)
+            if known and _agrees(chosen, known):
+                return _unchanged(source.name, known)
+            draft = draft_of(manifest, open_sheet(source.name, original), chosen)
         reading, conditions = read_draft(manifest, draft)
         entry = _describe(store, source, sha256, draft, reading)
         if draft.kind == "recording":
@@ -243,12 +254,13 @@ def _discard_unused(store: Store, before: Manifest) -> None:
 def source_of(store: Store, entry: Import) -> Source:
     """An import's original file, checked to be there and unaltered."""
     source = Source(store.path / entry.path, entry.member)
-    if not source.path.is_file() or hashlib.sha256(source.read()).hexdigest() != entry.sha256:
-        raise RockdashError(
-            f"The original of {entry.name} is no longer at {entry.path}, or has changed. Add that file again "
-            "with the columns you want: it is recognised by its content, and replaces this import."
-        )
-    return source
+    with suppress(RockdashError), source.open() as original:
+        if original.sha256() == entry.sha256:
+            return source
+    raise RockdashError(
+        f"The original of {entry.name} is no longer at {entry.path}, or has changed. Add that file again with the "
+        "columns you want: it is recognised by its content, and replaces this import."
+    )
 
 
 def remove_import(store: Store, import_id: str) -> None:

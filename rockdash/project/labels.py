@@ -12,6 +12,7 @@ from rockdash.project.manifest import Import, Manifest, Revision
 from rockdash.project.store import Store, now, parquet_bytes
 from rockdash.reading.layout import Layout, propose
 from rockdash.reading.sheets import open_sheet
+from rockdash.reading.sources import Content
 from rockdash.reading.tables import read_table
 from rockdash.tunnel import face_log
 
@@ -59,7 +60,9 @@ def parse_intervals(text: str, classes: tuple[str, ...]) -> pd.DataFrame:
         separator = next((mark for mark in "\t;" if mark in text), ",")
         text = separator.join(_COLUMNS) + separator * (first.count(separator) - 2) + "\n" + text.strip("\n")
     try:
-        draft = propose(open_sheet("The face log", f"{text}\n".encode("utf-8-sig")), Layout(kind="face_log"))
+        draft = propose(
+            open_sheet("The face log", Content.of(f"{text}\n".encode("utf-8-sig"))), Layout(kind="face_log")
+        )
         return read_table(draft, classes).table[_COLUMNS].reset_index(drop=True)
     except RockdashError as error:  # the user's rows do not count the header that was added
         raise RockdashError(re.sub(r"row (\d+)", lambda row: f"row {int(row[1]) - headless}", str(error))) from None

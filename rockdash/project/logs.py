@@ -24,6 +24,7 @@ _SPACING = 600 * SECOND
 _FEW_ROWS = 10
 _RAW_WINDOW = 2 * 86_400 * SECOND  # wider windows are drawn from the outline
 _loading = threading.Lock()
+_in_memory: list["Drive"] = []
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,19 @@ def read_log(store: Store, file: LogFile) -> pd.DataFrame:
     return table.assign(time=table["time"] + file.shift, interval=file.interval)
 
 
-def pieces(store: Store, files: tuple[LogFile, ...]) -> Iterator[Piece]:
-    """The logs in pieces of whole cycles, read a few files ahead."""
+def pieces(store: Store, files: tuple[LogFile, ...], since: int | None = None) -> Iterator[Piece]:
+    """The logs, or their rows from a time (µs) on, in pieces of whole cycles. It reads a few files ahead."""
+
+    def read(file: LogFile) -> pd.DataFrame:
+        log = read_log(store, file)
+        return log if since is None else log[log["time"] >= since]
 
     def logs() -> Iterator[pd.DataFrame]:
         with ThreadPoolExecutor(1) as pool:
             ahead: deque[Future[pd.DataFrame]] = deque()
             for file in files:
-                ahead.append(pool.submit(read_log, store, file))
+                if since is None or file.end >= since:
+                    ahead.append(pool.submit(read, file))
                 if len(ahead) > 2:
                     yield ahead.popleft().result()
             yield from (job.result() for job in ahead)
@@ -113,21 +119,30 @@ def _joined(store: Store, files: tuple[LogFile, ...]) -> Piece:
 
 
 def read_drive(store: Store, files: tuple[LogFile, ...]) -> Drive:
-    parts, trials, outlines = [], [], []
-    for piece in pieces(store, files):
-        parts.append(pack(piece))
-        trials.append(traces.idling(piece))
-        outlines.append(traces.outline(*traces.trace_rows(piece), traces.OUTLINE_STEP))
+    def digest(piece: Piece) -> tuple[Integers, pd.DataFrame]:
+        return traces.idling(piece), traces.outline(*traces.trace_rows(piece), traces.OUTLINE_STEP)
+
+    parts, jobs = [], []
+    with ThreadPoolExecutor(1) as pool:
+        for piece in pieces(store, files):
+            jobs.append(pool.submit(digest, piece))
+            parts.append(pack(piece))
+    trials, outlines = zip(*(job.result() for job in jobs), strict=True)
     return Drive(store, files, concatenate(parts), np.concatenate(trials), pd.concat(outlines, ignore_index=True))
 
 
-_load = lru_cache(maxsize=1)(read_drive)
+def loaded_drive(store: Store, files: tuple[LogFile, ...]) -> Drive | None:
+    """These logs, if they are in memory already."""
+    return next((drive for drive in _in_memory if (drive.store, drive.files) == (store, files)), None)
 
 
 def load_drive(store: Store, manifest: Manifest) -> Drive:
     """The project's logs, read once and shared until they change."""
     with _loading:
-        return _load(store, log_files(manifest))
+        if (drive := loaded_drive(store, files := log_files(manifest))) is None:
+            _in_memory.clear()  # first, so that two drives are never held at once
+            _in_memory.append(drive := read_drive(store, files))
+        return drive
 
 
 def load_window(store: Store, manifest: Manifest, start: int, end: int) -> pd.DataFrame:

@@ -43,14 +43,17 @@ class Recording:
         return features.window_seconds(self.conditions.rpm, settings.window_seconds)
 
     def windows(self, settings: Settings) -> Windows:
-        """Its windows, measured once for each window length."""
-        cache, key = ArrayCache(self.store, "windows"), (self.table, self.rate, self.seconds(settings))
+        """Its windows, measured once for each window length and top frequency."""
+        cache, key = (
+            ArrayCache(self.store, "windows"),
+            (self.table, self.rate, self.seconds(settings), settings.slaf_top_hz),
+        )
         if (found := cache.get(key)) is not None:
             cut = part(found, "cut")
             whole = Cut(cut["filled"], tuple(cut["steady"]), cut["starts"], cut["dropped"], int(cut["length"]))
             statistics = pd.DataFrame(found["statistics"], columns=found["names"].tolist())
             return Windows(whole, statistics, found["frequencies"], part(found, "power"))
-        measured = features.measure_windows(self.signals(), self.rate, key[2])
+        measured = features.measure_windows(self.signals(), self.rate, *key[2:])
         arrays = {"statistics": measured.statistics.to_numpy(), "names": np.array(list(measured.statistics))}
         arrays |= under("cut", {name: np.asarray(value) for name, value in vars(measured.cut).items()})
         cache.put(key, arrays | under("power", measured.power) | {"frequencies": measured.frequencies})

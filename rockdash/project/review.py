@@ -9,7 +9,7 @@ import pandas as pd
 from rockdash.channels import SECOND
 from rockdash.classes import Scheme
 from rockdash.project.api import Project
-from rockdash.project.logs import FIRST_CLOCK_TIME, Drive, load_drive, log_files, read_drive
+from rockdash.project.logs import FIRST_CLOCK_TIME, Drive, load_drive, loaded_drive, log_files, read_drive
 from rockdash.settings import StageRule
 from rockdash.tunnel import stages, traces
 from rockdash.tunnel.faults import suspicions
@@ -50,6 +50,9 @@ class Review:
     """The logs' cycles under a trial rule, beside the same cycles under the saved one."""
 
     def __init__(self, project: Project, rule: StageRule) -> None:
+        if loaded_drive(project.store, log_files(project.manifest)) is None:
+            _try_rule.cache_clear()  # they would keep the previous drive in memory
+            _window.cache_clear()
         self.drive = load_drive(project.store, project.manifest)
         samples = project.extract()
         self.scheme = samples.scheme

@@ -48,7 +48,9 @@ def write_atomically(path: Path, content: bytes | memoryview) -> None:
 
 def parquet_bytes(table: pd.DataFrame) -> memoryview:
     sink = pa.BufferOutputStream()
-    pyarrow.parquet.write_table(pa.Table.from_pandas(table), sink, use_dictionary=False, compression="zstd")
+    pyarrow.parquet.write_table(
+        pa.Table.from_pandas(table), sink, use_dictionary=False, compression="lz4", write_statistics=False
+    )
     return memoryview(sink.getvalue())
 
 

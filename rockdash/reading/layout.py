@@ -310,5 +310,4 @@ def _kind(draft: Draft, says_mean: bool) -> Kind:
         return "recording"
     motion = [draft.values(name) for name in ("penetration", "advance_rate") if name in draft.columns]
     stands_still = any((values == 0).any() for values in motion)
-    distinct = known.drop_duplicates().sort_values().diff()
-    return "cycles" if not stands_still and not distinct.median() <= _SLOWEST_LOG else "log"
+    return "log" if stands_still or known.drop_duplicates().sort_values().diff().median() <= _SLOWEST_LOG else "cycles"

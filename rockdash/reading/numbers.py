@@ -25,10 +25,18 @@ def _grouped(mark: str) -> str:
     return rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+"
 
 
+def _has_comma(text: pd.Series) -> bool:
+    """Looks at all cells' bytes at once. Those may include rows that were left out, which only costs time."""
+    return any(
+        b"," in (chunk.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
+        for chunk in pa.chunked_array(pa.array(text)).chunks
+    )
+
+
 def decimal_mark(columns: Iterable[pd.Series], separator: str) -> str | None:
     """The decimal mark of a file, from values that can be read only one way; None if it cannot be told."""
     columns = list(columns)
-    if not separator or not any(column.str.contains(",", regex=False).any() for column in columns):
+    if not separator or not any(_has_comma(column) for column in columns):
         return "."
     text = _tidy(pd.concat(columns).drop_duplicates())
     votes = {
@@ -49,6 +57,9 @@ def parse_numbers(text: pd.Series, decimal: str = ".") -> pd.Series:
         values = _cast(text) if decimal == "." else _parse_written(text, decimal)
     except pa.ArrowInvalid:  # blanks or words among the numbers
         values = _parse_written(text, decimal)
+    numbers = values.to_numpy()
+    if np.isfinite(numbers).all() and not (numbers <= max(SENTINELS)).any():
+        return values
     return values.where(np.isfinite(values) & ~values.isin(SENTINELS))
 
 

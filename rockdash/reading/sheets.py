@@ -20,7 +20,7 @@ import python_calamine
 
 from rockdash.errors import RockdashError
 from rockdash.reading.headers import is_unit, recognise
-from rockdash.reading.sources import MAX_BYTES
+from rockdash.reading.sources import MAX_BYTES, Content
 
 MAX_COLUMNS = 5000
 MAX_ROWS = 50_000_000
@@ -57,16 +57,17 @@ class Sheet:
         return pd.DataFrame([_padded(row, len(self.header)) for row in self.top], columns=self.header)
 
 
-def open_sheet(name: str, data: bytes) -> Sheet:
+def open_sheet(name: str, content: Content) -> Sheet:
     """Open delimited text, a workbook or Parquet, told apart by content."""
+    data = content.part(0, _SAMPLE)
     if not data or data.isspace():
         raise RockdashError(f"{name} is empty. Export it again.")
     try:
         if data.startswith(b"PAR1"):
-            return _open_parquet(name, data)
+            return _open_parquet(name, content)
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            return _open_workbook(name, data)
-        return _open_text(name, data)
+            return _open_workbook(name, content.part())
+        return _open_text(name, content)
     except (
         pa.ArrowException,
         python_calamine.CalamineError,
@@ -123,8 +124,8 @@ def _check_width(name: str, columns: int) -> None:
         raise RockdashError(f"{name} has more than the limit of {MAX_COLUMNS:,} columns. Export fewer.")
 
 
-def _open_text(name: str, data: bytes) -> Sheet:
-    sample = data if len(data) <= _SMALL_FILE else data[:_SAMPLE].rpartition(b"\n")[0]
+def _open_text(name: str, content: Content) -> Sheet:
+    sample = content.part() if content.size <= _SMALL_FILE else content.part(0, _SAMPLE).rpartition(b"\n")[0]
     readings = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1)
     decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)  # valid UTF-8 is no accident
     if decoded is None or "\0" in (start := str(decoded)[:_SAMPLE]):
@@ -142,14 +143,14 @@ def _open_text(name: str, data: bytes) -> Sheet:
 
     def read(wanted: list[int]) -> Cells:
         try:
-            return _read_delimited(data, decoded.encoding, separator, first, width, wanted)
+            return _read_delimited(content, decoded.encoding, separator, first, width, wanted)
         except (pa.ArrowException, UnicodeError, csv.Error) as error:
             raise _damaged(name, error) from None
 
     return Sheet(name, header, top, separator, read)
 
 
-def _read_delimited(data: bytes, encoding: str, separator: str, skip: int, width: int, wanted: list[int]) -> Cells:
+def _read_delimited(content: Content, encoding: str, separator: str, skip: int, width: int, wanted: list[int]) -> Cells:
     ragged: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -158,7 +159,7 @@ def _read_delimited(data: bytes, encoding: str, separator: str, skip: int, width
 
     names = [str(position) for position in wanted]
     text = pyarrow.csv.read_csv(
-        pa.BufferReader(data),
+        content.file.get_stream(0, content.size),
         # Row numbers are only reported on one thread; files are read side by side instead.
         pyarrow.csv.ReadOptions(
             use_threads=False, skip_rows=skip, column_names=list(map(str, range(width))), encoding=encoding
@@ -166,7 +167,7 @@ def _read_delimited(data: bytes, encoding: str, separator: str, skip: int, width
         pyarrow.csv.ParseOptions(
             delimiter=separator,
             ignore_empty_lines=False,
-            newlines_in_values=len(data) <= _SMALL_FILE,
+            newlines_in_values=content.size <= _SMALL_FILE,
             invalid_row_handler=set_aside,
         ),
         pyarrow.csv.ConvertOptions(include_columns=names, column_types=dict.fromkeys(names, pa.string())),
@@ -174,7 +175,7 @@ def _read_delimited(data: bytes, encoding: str, separator: str, skip: int, width
     numbers = pd.RangeIndex(skip + 1, skip + 1 + len(text) + len(ragged))
     text = text.set_axis(wanted, axis=1).set_axis(numbers.difference(list(ragged)) if ragged else numbers)
     left_out: dict[str, list[int]] = {}
-    padded, unfinished = {}, not data[-4:].rstrip(b"\0").endswith((b"\n", b"\r"))
+    padded, unfinished = {}, not content.part(content.size - 4).rstrip(b"\0").endswith((b"\n", b"\r"))
     for number, line in ragged.items():
         row = next(csv.reader([line], delimiter=separator))
         if any(cell.strip() for cell in row[width:]):
@@ -253,8 +254,8 @@ def _tab_rows(tab: python_calamine.CalamineSheet) -> list[list[str]]:
     return rows
 
 
-def _open_parquet(name: str, data: bytes) -> Sheet:
-    file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
+def _open_parquet(name: str, content: Content) -> Sheet:
+    file = pyarrow.parquet.ParquetFile(content.file)
     header = [field.name for field in file.schema_arrow if not pa.types.is_nested(field.type)]
     _check_width(name, len(header))
     if file.metadata.num_rows > MAX_ROWS:

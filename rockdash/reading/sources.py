@@ -1,11 +1,17 @@
 """Finding the files behind a path, and getting their bytes."""
 
 import gzip
+import hashlib
+import os
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+
+import pyarrow as pa
 
 from rockdash.errors import RockdashError
 
@@ -14,8 +20,31 @@ SUFFIXES = (*TABLE_SUFFIXES, "gz", "zip")
 MAX_BYTES = 2**30  # one file, unpacked; a day of 199 columns at 1 Hz is a ninth of this
 MAX_MEMBERS = 50_000
 _HELD = 2**27
+_BLOCK = 2**20
 
 _UNREADABLE = (OSError, EOFError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+@dataclass(frozen=True)
+class Content:
+    """A file's first `size` bytes. A logger may be adding more meanwhile."""
+
+    file: pa.NativeFile
+    size: int
+
+    @classmethod
+    def of(cls, data: bytes) -> "Content":
+        return cls(pa.BufferReader(data), len(data))
+
+    def part(self, start: int = 0, length: int | None = None) -> bytes:
+        start = max(start, 0)
+        return self.file.read_at(min(length or self.size, self.size - start), start)
+
+    def sha256(self) -> str:
+        digest = hashlib.sha256()
+        for start in range(0, self.size, _BLOCK):
+            digest.update(self.part(start, _BLOCK))
+        return digest.hexdigest()
 
 
 @dataclass(frozen=True)
@@ -29,18 +58,27 @@ class Source:
     def name(self) -> str:
         return PurePosixPath(self.member).name or self.path.name
 
-    def read(self) -> bytes:
-        """The unpacked content. Archives are read in memory, so a member's name never becomes a path."""
+    @contextmanager
+    def open(self) -> Iterator[Content]:
+        """The unpacked content. Archives are unpacked in memory, so a member's name never becomes a path."""
         try:
             if self.member:
                 with zipfile.ZipFile(self.path) as archive, archive.open(self.member) as member:
                     self._check_size(archive.getinfo(self.member).file_size)
-                    return self._unpack(member)
-            self._check_size(self.path.stat().st_size)
-            with self.path.open("rb") as file:
-                return self._unpack(file)
+                    file = pa.BufferReader(self._unpack(member))
+            elif self.name.lower().endswith(".gz"):
+                with self.path.open("rb") as packed:
+                    file = pa.BufferReader(self._unpack(packed))
+            else:  # read in blocks, which is faster than holding a large file whole
+                file = pa.OSFile(str(self.path))
         except _UNREADABLE as error:
             raise _cannot_read(self.name, error) from None
+        with file:
+            self._check_size(file.size())
+            try:
+                yield Content(file, file.size())
+            except OSError as error:
+                raise _cannot_read(self.name, error) from None
 
     def _unpack(self, file: "gzip._ReadableFileobj") -> bytes:
         if not self.name.lower().endswith(".gz"):
@@ -63,7 +101,7 @@ class Source:
 
 
 def _cannot_read(name: str, error: Exception) -> RockdashError:
-    reason = getattr(error, "strerror", None) or error
+    reason = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
     return RockdashError(
         f"{name} cannot be read ({reason}). Close it in other programs, or copy it again if it is damaged."
     )

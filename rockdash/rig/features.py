@@ -16,7 +16,7 @@ from rockdash.settings import Settings
 
 @dataclass(frozen=True)
 class Windows:
-    """All that is kept of a recording's windows. Any filter bank can be applied to `power` afterwards."""
+    """All that is kept of a recording's windows. Any spacing of filters can be applied to `power` afterwards."""
 
     cut: Cut
     statistics: pd.DataFrame
@@ -47,8 +47,8 @@ def clean(signals: Mapping[str, Floats], rate: float, seconds: float) -> tuple[d
     return windows.cut(signals, rate, seconds, spectra.frame_size(rate)[1])
 
 
-def measure_windows(signals: Mapping[str, Floats], rate: float, seconds: float) -> Windows:
-    """Clean a recording, and describe each window that is kept."""
+def measure_windows(signals: Mapping[str, Floats], rate: float, seconds: float, top: float = np.inf) -> Windows:
+    """Clean a recording, and describe each window that is kept, with its spectrum up to `top` Hz."""
     filled, cut = clean(signals, rate, seconds)
     if not len(cut.starts):
         raise RockdashError("every window holds an outlier or a long gap. Look at its trace under Signals.")
@@ -59,7 +59,7 @@ def measure_windows(signals: Mapping[str, Floats], rate: float, seconds: float) 
     frequencies: Floats = np.zeros(0)
     power = {}
     for name in (name for name in filled if name.startswith("vibration")):
-        frequencies, power[name] = spectra.window_spectra(filled[name], rate, cut.starts, cut.length)
+        frequencies, power[name] = spectra.window_spectra(filled[name], rate, cut.starts, cut.length, top)
     return Windows(cut, pd.concat(statistics, axis=1), frequencies, power)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from rockdash.samples import Floats, Integers
 
 FRAME_SECONDS = 1
-_BATCH = 2**19  # values transformed at once, to stay in the processor's cache
+_BATCH = 2**17  # values transformed at once, to stay in the processor's cache
 
 
 def frame_size(rate: float) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Stable stages, and the statistics of each cycle over them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -14,6 +15,8 @@ from rockdash.settings import StageRule
 from rockdash.tunnel.boring import Boring, pack, span_rows, span_sums
 from rockdash.tunnel.cycles import Piece
 from rockdash.tunnel.drive import reckon_chainage
+
+_MANY_ROWS = 10**6  # from here on, threads gain more than they cost
 
 
 @dataclass(frozen=True)
@@ -78,10 +81,9 @@ def kept(boring: Boring, stages: Stages) -> pd.DataFrame:
 
 def stable_means(boring: Boring, stages: Stages) -> pd.DataFrame:
     """Each cycle's mean of the five channels over its stable rows, leaving out missing values."""
-    means = {}
-    for name in FIVE_CHANNELS:
-        values, count = boring.rows[name], stages.stops - stages.starts
-        sums = span_sums(values, stages.starts, stages.stops)
+
+    def mean(values: Floats) -> Floats:
+        count, sums = stages.stops - stages.starts, span_sums(values, stages.starts, stages.stops)
         if (holed := np.isnan(sums)).any():
             again = values[span_rows(stages.starts[holed], stages.stops[holed])]
             starts, missing = count[holed].cumsum() - count[holed], np.isnan(again)
@@ -89,25 +91,38 @@ def stable_means(boring: Boring, stages: Stages) -> pd.DataFrame:
             sums[holed] = np.add.reduceat(again, starts, dtype=np.float64)
             count[holed] -= np.add.reduceat(missing, starts)
         with np.errstate(invalid="ignore"):
-            means[name] = _per_cycle(boring, stages, sums) / _per_cycle(boring, stages, count)
-    return pd.DataFrame(means)
+            return _per_cycle(boring, stages, sums) / _per_cycle(boring, stages, count)
+
+    with ThreadPoolExecutor() as pool:
+        spread: Callable[..., Iterable[Floats]] = pool.map if boring.offsets[-1] > _MANY_ROWS else map
+        return pd.DataFrame(
+            dict(zip(FIVE_CHANNELS, spread(mean, [boring.rows[name] for name in FIVE_CHANNELS]), strict=True))
+        )
 
 
 def _load_statistics(boring: Boring, stages: Stages) -> list[pd.DataFrame]:
-    rows = span_rows(stages.starts, stages.stops)
-    spans = list(pairwise(np.searchsorted(rows, boring.offsets)))
-    loads = {name: boring.rows[name][rows] for name in ("thrust", "torque")}
-    return [nine_statistics(name, (values[first:last] for first, last in spans)) for name, values in loads.items()]
+    spans = [slice(start, stop) for start, stop in zip(stages.starts.tolist(), stages.stops.tolist(), strict=True)]
+    cycles = [spans[first:last] for first, last in pairwise(np.searchsorted(stages.cycle, range(len(boring.offsets))))]
+
+    def stable(values: Floats) -> Iterable[Floats]:
+        return (np.concatenate([values[:0], *(values[span] for span in own)]) for own in cycles)
+
+    return [nine_statistics(name, stable(boring.rows[name])) for name in ("thrust", "torque")]
+
+
+def measure(boring: Boring, rule: StageRule) -> pd.DataFrame:
+    """One row per cycle: where and when it was, what was kept of it, and its statistics over the stable rows."""
+    stages = find_stages(boring, rule)
+    measures = kept(boring, stages), stable_means(boring, stages), *_load_statistics(boring, stages)
+    return pd.concat([boring.cycles, *measures], axis=1)
 
 
 def measure_cycles(pieces: Iterable[Piece], rule: StageRule) -> pd.DataFrame:
-    """One row per cycle: where and when it was, what was kept of it, and its statistics over the stable rows."""
-    parts = []
-    for piece in pieces:
-        boring = pack(piece)
-        stages = find_stages(boring, rule)
-        measures = kept(boring, stages), stable_means(boring, stages), *_load_statistics(boring, stages)
-        parts.append(pd.concat([boring.cycles, *measures], axis=1))
-    cycles = pd.concat(parts, ignore_index=True)
+    """`measure` for a log of any length, one piece at a time, with each cycle's chainage."""
+    return with_chainage(pd.concat([measure(pack(piece), rule) for piece in pieces], ignore_index=True))
+
+
+def with_chainage(cycles: pd.DataFrame) -> pd.DataFrame:
+    """Measured cycles with their mid `chainage`, reckoned from their neighbours where the log has none."""
     middle = ((cycles["chainage_start"] + cycles["chainage_end"]) / 2).to_numpy()
     return cycles.assign(chainage=reckon_chainage(middle, cycles["bored"].to_numpy()))

@@ -26,6 +26,7 @@ function listen(Plotly, plot) {
   const report = (name, value) => plot.component.setTriggerValue(name, value);
   plot.on("plotly_relayout", (change) => {
     if (plot.component.data.zooms && Object.keys(change).some((key) => key.startsWith("xaxis.range"))) {
+      plot.drawing = null;
       report("zoom", { range: [...plot.layout.xaxis.range] });
     }
   });
@@ -61,6 +62,7 @@ function listen(Plotly, plot) {
 
 export default function (component) {
   const { parentElement, data } = component;
+  if (!data) return void loadPlotly();
   let plot = parentElement.querySelector(".rockdash-chart");
   if (!plot) {
     plot = parentElement.appendChild(document.createElement("div"));
@@ -71,10 +73,16 @@ export default function (component) {
   plot.style.height = `${data.height}px`;
   loadPlotly().then(async (Plotly) => {
     if (plot.component !== component || !plot.isConnected) return; // a newer figure is on its way
-    const figure = JSON.parse(data.figure);
-    followTheme(figure, plot);
-    plot.drawnWidth = plot.clientWidth;
-    await Plotly.react(plot, figure);
+    const drawing = data.figure + getComputedStyle(plot).color;
+    if (plot.drawing !== drawing) {
+      const figure = JSON.parse(data.figure);
+      figure.layout.shapes = data.shapes;
+      followTheme(figure, plot);
+      Object.assign(plot, { drawing, drawnWidth: plot.clientWidth });
+      await Plotly.react(plot, figure);
+    } else if (data.shapes.length) {
+      await Plotly.relayout(plot, { shapes: data.shapes }); // a slider has moved, which leaves the traces alone
+    }
     if (!plot.observer) listen(Plotly, plot);
     if (plot.scrolledTo !== data.scrollTo) plot.scrollIntoView({ behavior: "smooth", block: "center" });
     plot.scrolledTo = data.scrollTo;

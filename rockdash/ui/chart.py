@@ -12,6 +12,11 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _mount = st.components.v2.component("rockdash_chart", js=_SCRIPT, isolate_styles=False)
 
 
+def preload() -> None:
+    """Let the browser load Plotly while the page's first chart is still being worked out."""
+    _mount(key="plotly-preload", data=None)
+
+
 def chart(
     figure: Figure,
     name: str,
@@ -37,7 +42,8 @@ def chart(
     image = {"toImageButtonOptions": CONFIG["toImageButtonOptions"] | {"filename": name}}
     config = CONFIG | image | ({"doubleClick": False} if on_zoom else {})
     data = {
-        "figure": to_json(figure | {"config": config}),
+        "figure": to_json(figure | {"layout": figure["layout"] | {"shapes": []}, "config": config}),
+        "shapes": figure["layout"].get("shapes", []),
         "height": figure["layout"]["height"],
         "zooms": on_zoom is not None,
         "clicks": on_click is not None,

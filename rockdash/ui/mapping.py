@@ -36,9 +36,10 @@ def _try(source: Source, changed: float, chosen: str, project_state: str) -> _Tr
     manifest = Manifest.model_validate_json(project_state)
     raw = layout = None
     try:
-        sheet = open_sheet(source.name, source.read())
-        raw = sheet.preview()
-        draft = draft_of(manifest, sheet, Layout.model_validate_json(chosen))
+        with source.open() as content:
+            sheet = open_sheet(source.name, content)
+            raw = sheet.preview()
+            draft = draft_of(manifest, sheet, Layout.model_validate_json(chosen))
         layout = draft.layout
         reading = read_draft(manifest, draft)[0]
     except RockdashError as error:

@@ -33,7 +33,9 @@ _ASSETS = APP_FOLDER / "assets"
 
 
 async def _plotly(request: Request) -> FileResponse:
-    return FileResponse(PLOTLY_SCRIPT, media_type="text/javascript", headers={"Cache-Control": "max-age=86400"})
+    # Naming an encoding keeps the server from compressing five megabytes for a browser on the same machine.
+    headers = {"Cache-Control": "max-age=86400", "Content-Encoding": "identity"}
+    return FileResponse(PLOTLY_SCRIPT, media_type="text/javascript", headers=headers)
 
 
 @asynccontextmanager
@@ -66,10 +68,12 @@ def show_error(error: Exception) -> bool:
 def show() -> None:
     """Run the current page inside the frame."""
     from rockdash.ui import sidebar
+    from rockdash.ui.chart import preload
 
     st.set_page_config(page_icon=str(_ASSETS / "favicon.svg"), layout="wide", initial_sidebar_state=230)
     st.logo(str(_ASSETS / "logo.svg"), size="large", icon_image=str(_ASSETS / "favicon.svg"))
     st.html(_ASSETS / "style.css")
+    preload()
     page = st.navigation(
         [
             st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "overview")

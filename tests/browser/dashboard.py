@@ -27,7 +27,9 @@ def serve(home, *arguments, command=(sys.executable, "-m", "rockdash", "serve"),
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     environment = os.environ | {"ROCKDASH_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true"} | environment
-    server = subprocess.Popen([*command, *map(str, arguments), port_option, str(port)], env=environment)
+    server = subprocess.Popen(
+        [*command, *map(str, arguments), port_option, str(port)], env=environment, cwd=home.parent
+    )
     try:
         for _ in range(600):
             with socket.socket() as probe:

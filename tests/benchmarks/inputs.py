@@ -1,0 +1,102 @@
+"""Inputs for the benchmarks, made once in a work folder. Their seeds are not the demos'."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from rockdash import Project
+from rockdash.project.demo import csv_bytes
+from rockdash.rig.simulator import SAMPLE_RATE, simulate_tests
+from rockdash.tunnel.simulator import simulate_days, simulate_ground
+
+SEED = 2024
+
+
+def once(path, make):
+    if not path.exists():
+        partial = path.with_name(path.name + ".partial")
+        shutil.rmtree(partial, ignore_errors=True)
+        partial.mkdir(parents=True)
+        make(partial)
+        partial.rename(path)
+    return path
+
+
+def days(count):
+    ground = simulate_ground(SEED, 60 * count)
+    return ground, simulate_days(ground, count, SEED)
+
+
+def wide_days(work, count):
+    """Daily files of 86,400 rows and 199 columns, with the seven that matter spread among the others."""
+
+    def make(folder):
+        rng = np.random.default_rng(SEED)
+        table = pd.DataFrame({f"sensor_{n}": (rng.normal(200, 40, 86_400)).round(2) for n in range(192)})
+        log = next(days(1)[1])
+        for number, name in enumerate(log):
+            table.insert(number * 28, name, log[name])
+        content, date = csv_bytes(table), log["time"][0]
+        for day in pd.date_range(date, periods=count):
+            (folder / f"{day:%Y-%m-%d}.csv").write_bytes(
+                content.replace(f"{date:%Y-%m-%d}".encode(), f"{day:%Y-%m-%d}".encode())
+            )
+
+    return once(work / f"wide-{count}", make)
+
+
+def drive(work, count):
+    """A trained project of `count` days. The next day's file lies in it as next.csv."""
+
+    def make(folder):
+        project, (ground, logs) = Project(folder, create=True), days(count + 1)
+        (files := work / "days").mkdir(exist_ok=True)
+        for number, log in enumerate(logs):
+            (files / f"{number:04d}.csv" if number < count else folder / "next.csv").write_bytes(csv_bytes(log))
+        (files / "face.csv").write_bytes(csv_bytes(ground.face_log(log["chainage"][0] - 20)))
+        project.import_files(files)
+        shutil.rmtree(files)
+        project.train()
+
+    return Project(once(work / f"drive-{count}", make))
+
+
+def cycle_table(work, count):
+    """A project of `count` cycles, from the year's drive laid end to end."""
+
+    def make(folder):
+        year = (
+            drive(work, 365)
+            .samples()
+            .dropna(subset=["class", "thrust"])[["chainage", "rpm", "torque", "penetration", "thrust", "class"]]
+        )
+        length = np.ptp(year["chainage"]) + 2
+        table = pd.concat(
+            [year.assign(chainage=year["chainage"] + lap * length) for lap in range(count // len(year) + 1)]
+        )
+        table[:count].to_csv(work / "cycles.csv", index=False)
+        Project(folder, create=True).import_files(work / "cycles.csv")
+
+    return Project(once(work / f"cycles-{count}", make))
+
+
+def rig(work, seed=SEED, depth=20):
+    def make(folder):
+        project = Project(folder, create=True)
+        for test in simulate_tests(seed, depth):
+            (file := work / f"{test.name}.csv").write_bytes(csv_bytes(test.signals))
+            project.import_files(
+                file, rock_class=test.rock, sample_rate=SAMPLE_RATE, rpm=test.rpm, advance_rate=test.advance_rate
+            )
+            file.unlink()
+
+    return Project(once(work / f"rig-{seed}-{depth}", make))
+
+
+def copy_of(project, work: Path, cache=True):
+    shutil.rmtree(work / "copy", ignore_errors=True)
+    return Project(
+        shutil.copytree(project.path, work / "copy", ignore=None if cache else shutil.ignore_patterns("cache"))
+    )

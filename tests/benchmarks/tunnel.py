@@ -1,0 +1,110 @@
+"""Importing, stages and tunnel models."""
+
+import itertools
+import shutil
+
+import pandas as pd
+
+from rockdash import Project
+from rockdash.project.logs import load_drive, log_files, read_log
+from rockdash.settings import StageRule
+from rockdash.tunnel import stages
+from tests.benchmarks import inputs
+from tests.benchmarks.measure import peak, run, seconds, show
+from tests.benchmarks.peers.plain_logs import stable_means
+
+PEERS = "tests.benchmarks.peers"
+
+
+def importing(work):
+    folder, project = inputs.wide_days(work, 20), work / "imported"
+
+    def fresh():
+        shutil.rmtree(project, ignore_errors=True)
+
+    ours = seconds(lambda: run("rockdash", "import", project, folder), before=fresh)
+    show("Import 20 days", ours, seconds(lambda: run(f"{PEERS}.plain_logs", folder)), "plain_logs.py")
+    show("Import 20 days", ours, seconds(lambda: run(f"{PEERS}.plain_logs", folder, "--usecols")), "--usecols")
+    show("Import 20 days", ours, seconds(lambda: run(f"{PEERS}.polars_logs", folder)), "polars")
+    show("Then their samples, in a second process", seconds(lambda: run("rockdash", "samples", project), 1))
+
+
+def memory(work):
+    for count in (10, 100):
+        shutil.rmtree(work / "imported", ignore_errors=True)
+        took, most = peak("rockdash", "import", work / "imported", folder := inputs.wide_days(work, count))
+        print(f"Import {count} days: {took:.3g} s, {most:.0f} MB")
+        shutil.rmtree(folder)
+
+
+def threshold(work):
+    project = inputs.drive(work, 365)
+    boring, thresholds = load_drive(project.store, project.manifest).boring, itertools.count(11)
+    ours = seconds(
+        lambda: stages.stable_means(boring, stages.find_stages(boring, StageRule(threshold=next(thresholds)))), 9
+    )
+    log = pd.concat([read_log(project.store, file) for file in log_files(project.manifest)], ignore_index=True)
+    show("New threshold over a year: stages and means", ours, seconds(lambda: stable_means(log, 15)), "stable_means")
+
+
+def one_more_day(work):
+    old = inputs.drive(work, 700)
+    day, empty = old.path / "next.csv", work / "empty"
+    old.samples()
+    for title, add in {
+        "command line": lambda path: run("rockdash", "import", path, day),
+        "Python": lambda path: Project(path, create=True).import_files(day),
+        "command line, with its samples": lambda path: (
+            run("rockdash", "import", path, day),
+            run("rockdash", "samples", path),
+        ),
+    }.items():
+        ours = seconds(lambda add=add: add(work / "copy"), before=lambda: inputs.copy_of(old, work))
+        first = seconds(lambda add=add: add(empty), before=lambda: shutil.rmtree(empty, ignore_errors=True))
+        show(f"Add a day to 700, {title}", ours, first, "into an empty project")
+
+
+def tunnel_models(work):
+    project = inputs.copy_of(inputs.cycle_table(work, 15_000), work)
+    for model in ("swspc", "guided"):
+        project.train(model)
+        show(f"{model} on 15,000 cycles, Python", seconds(lambda model=model: project.train(model)))
+        show(
+            f"{model} on 15,000 cycles, command line",
+            seconds(lambda model=model: run("rockdash", "train", project.path, "--model", model)),
+        )
+
+
+def growth(work):
+    """Whole processes, on one size and on ten times that."""
+    sizes = {
+        "stages and features, 70 and 700 days": ([inputs.drive(work, 70), inputs.drive(work, 700)], ["samples"], False),
+        "rig features, 1.5 and 15 hours": ([inputs.rig(work), inputs.rig(work, depth=200)], ["samples"], False),
+        "classification, 15,000 and 150,000 cycles": (
+            [inputs.cycle_table(work, n) for n in (15_000, 150_000)],
+            ["classify"],
+            True,
+        ),
+        "report, 15,000 and 150,000 cycles": (
+            [inputs.cycle_table(work, n) for n in (15_000, 150_000)],
+            ["report", "-o", work / "r.html"],
+            True,
+        ),
+        "workbook, 15,000 and 150,000 cycles": (
+            [inputs.cycle_table(work, n) for n in (15_000, 150_000)],
+            ["report", "-o", work / "r.xlsx"],
+            True,
+        ),
+    }
+    for title, (projects, (command, *options), trained) in sizes.items():
+        results = []
+        for project in projects:
+            if trained and not project.runs():
+                project.train()
+            results.append(peak("rockdash", command, inputs.copy_of(project, work, cache=False).path, *options))
+        (time, memory), (time10, memory10) = results
+        print(
+            f"{title}: {time:.3g} to {time10:.3g} s ({time10 / time:.1f}×), {memory:.0f} to {memory10:.0f} MB "
+            f"({memory10 / memory:.1f}×)",
+            flush=True,
+        )
