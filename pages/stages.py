@@ -26,8 +26,8 @@ if not project.manifest.of_kind("log"):
 traces, panel = st.columns([3, 1], gap="medium")
 with panel:
     rule = stage_controls.sliders(project)
-with traces, st.spinner("Reading the logs…", show_time=True):
-    review = Review(project, rule)
+with traces, widgets.progress_bar() as progress:
+    review = Review(project, rule, progress)
 with panel:
     rows = st.segmented_control(
         "Rows shown",

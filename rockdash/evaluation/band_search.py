@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from rockdash.evaluation import metrics
-from rockdash.evaluation.fitting import Progress
 from rockdash.evaluation.splits import Fold
 from rockdash.models import learners, workers
+from rockdash.progress import Progress
 from rockdash.samples import Floats, Integers
 
 DENSE_STEPS, SPARSE_STEPS = (1, 2, 3, 4, 5), (5, 10, 15)

@@ -1,6 +1,5 @@
 """Fitting a plan's model on each fold, and then on all training rows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,9 +9,8 @@ from numpy.typing import NDArray
 from rockdash.evaluation.features import model_inputs
 from rockdash.evaluation.plan import Dataset, Plan
 from rockdash.models import catalog, evidence
+from rockdash.progress import Progress
 from rockdash.samples import Floats, Samples
-
-Progress = Callable[[float, str], None]
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from rockdash.evaluation import splits
-from rockdash.evaluation.fitting import Fits, Progress
+from rockdash.evaluation.fitting import Fits
 from rockdash.evaluation.plan import Dataset, Plan
 from rockdash.models import catalog, combinations
 from rockdash.models.combinations import Base
 from rockdash.models.first_layer import Cache, Job, fit_bases, inner_folds
 from rockdash.models.learners import State
 from rockdash.models.stacking import Stack, apply_top
+from rockdash.progress import Progress, part_of
 from rockdash.samples import Floats, Integers, Samples
 
 
@@ -63,7 +64,7 @@ def held_out_outputs(plan: Plan, layers: list[Layer]) -> Floats:
 def fit_stack(samples: Samples, plan: Plan, progress: Progress, cache: Cache | None) -> Fits:
     recipe = plan.recipe
     stack: Stack = catalog.build(recipe, plan.scheme, samples.is_rig)
-    *layers, whole = fit_layers(samples, plan, stack, True, cache, lambda share, text: progress(0.93 * share, text))
+    *layers, whole = fit_layers(samples, plan, stack, True, cache, part_of(progress, 0, 0.93))
     held_out = []
     for number, layer in enumerate(layers):
         progress(0.93 + 0.07 * number / len(layers), "Meta-model")

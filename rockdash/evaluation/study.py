@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from rockdash.evaluation import metrics
-from rockdash.evaluation.fitting import Progress
 from rockdash.evaluation.plan import Plan
 from rockdash.evaluation.stack_fitting import Layer, fit_layers, held_out_outputs
 from rockdash.models import catalog, combinations, learners, workers
 from rockdash.models.combinations import DIVERSE, METAS, PER_VIEW, PRESETS, Base
 from rockdash.models.first_layer import Cache
 from rockdash.models.stacking import Stack
+from rockdash.progress import Progress, part_of
 from rockdash.samples import Integers, Samples
 
 SIZES = range(1, 7)  # base models on each view
@@ -26,7 +26,7 @@ def run_study(samples: Samples, plan: Plan, progress: Progress, cache: Cache | N
     """Tables of `singles`, `stacks`, `correlation` and `importances`, on the plan's own folds."""
     recipe, count = plan.recipe, len(plan.scheme.names)
     everything = catalog.build(recipe.changed(combination=DIVERSE), plan.scheme, samples.is_rig)
-    layers = fit_layers(samples, plan, everything, False, cache, lambda share, text: progress(0.7 * share, text))
+    layers = fit_layers(samples, plan, everything, False, cache, part_of(progress, 0, 0.7))
     bases = list(layers[0].results)
     truth = plan.scored.classes[np.sort(np.concatenate([fold.test for fold in plan.folds]))]
     outputs = held_out_outputs(plan, layers)

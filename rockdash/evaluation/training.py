@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from rockdash.classes import Scheme
 from rockdash.evaluation import bootstrap, metrics, splits
-from rockdash.evaluation.fitting import Fits, Progress, fit_in_turn, fit_one
+from rockdash.evaluation.fitting import Fits, fit_in_turn, fit_one
 from rockdash.evaluation.plan import Dataset, Plan, has_chainage
 from rockdash.models import catalog
 from rockdash.models.first_layer import Cache
 from rockdash.models.spearman import p_values, resampled_spearman
+from rockdash.progress import Progress
 from rockdash.samples import Floats, Integers, Samples
 
 _RHO_BATCH = 50  # bootstrap draws held in memory at once

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,6 +11,7 @@ import numpy as np
 from rockdash.models import learners, workers
 from rockdash.models.combinations import Base, label
 from rockdash.models.learners import State, part, under
+from rockdash.progress import Progress, no_progress
 from rockdash.samples import Floats, Integers
 
 FOLDS = 5
@@ -80,9 +81,7 @@ def _work(job: Job) -> State:
     return result | {"ahead": mean_of_folds(learner, models, job.ahead, job.class_count)}
 
 
-def fit_bases(
-    jobs: Sequence[Job], cache: Cache | None = None, progress: Callable[[float, str], None] | None = None
-) -> list[State]:
+def fit_bases(jobs: Sequence[Job], cache: Cache | None = None, progress: Progress = no_progress) -> list[State]:
     """The result of each job. Equal jobs, and jobs that the cache has seen, are not fitted again."""
     keys = [job.key() for job in jobs]
     distinct = dict(zip(keys, jobs, strict=True))
@@ -92,14 +91,13 @@ def fit_bases(
         (_work, (distinct[key],), learners.is_network(distinct[key].base[1])) for key in missing
     ]
     bases = {distinct[key].base for key in missing}
-    if progress and tasks:
+    if tasks:
         progress(0, f"Starting {len(bases)} base models")
     for done, (number, result) in enumerate(workers.run_all(tasks), start=1):
         results[missing[number]] = result
         if cache:
             cache.put(missing[number], result)
-        if progress:
-            left = {distinct[key].base for key in missing if key not in results}
-            text = f"{label(distinct[missing[number]].base)}; {len(bases - left)} of {len(bases)} base models done"
-            progress(done / len(tasks), text)
+        left = {distinct[key].base for key in missing if key not in results}
+        text = f"{label(distinct[missing[number]].base)}; {len(bases - left)} of {len(bases)} base models done"
+        progress(done / len(tasks), text)
     return [results[key] for key in keys]

@@ -108,7 +108,7 @@ def tunnel_profile(ground: Ground, span: Span | None = None) -> Figure:
         fresh, seen = (
             sections(place, cycles["predicted"].where(cycles["seen"] == was), reach) for was in (False, True)
         )
-        title = "Predicted class" + " (pale where the model was trained on the answer)" * bool(len(seen))
+        title = "Predicted class" + " (faded where the model was trained on the answer)" * bool(len(seen))
         rows.append((title, _STRIP, _strip(fresh, scheme, span) + _strip(seen, scheme, span, faint=True)))
         percent = cycles.assign(confidence=100 * cycles["confidence"])
         rows.append(

@@ -1,6 +1,6 @@
 """The one door to a project, for the dashboard, the command line and Python alike."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -10,6 +10,7 @@ import pandas as pd
 
 from rockdash.errors import RockdashError
 from rockdash.evaluation.plan import Plan, plan_run
+from rockdash.progress import Progress, no_progress
 from rockdash.project import imports, labels
 from rockdash.project.cache import ArrayCache, cached_table, prune
 from rockdash.project.classify import classify, gaps
@@ -24,16 +25,11 @@ from rockdash.reading.layout import KIND_LABELS, Conditions, Layout
 from rockdash.samples import Samples
 from rockdash.settings import Recipe, Settings
 
-Progress = Callable[[float, str], None]
 _LEADING = ["cycle", "chainage", "time", "class", "stable_seconds"]
 _TRAILING = [
     *("specific_energy", "torque_ratio", "weak_ground"),
     *("logged_class", "straddles", "suspicious", "excluded", "file"),
 ]
-
-
-def _quiet(share: float, text: str) -> None:
-    """Progress that nobody watches."""
 
 
 @lru_cache(maxsize=4)
@@ -87,7 +83,7 @@ class Project:
         columns: Mapping[str, str] | None = None,
         units: Mapping[str, str] | None = None,
         kind: str | None = None,
-        progress: Progress = _quiet,
+        progress: Progress = no_progress,
         **conditions: object,
     ) -> list[Receipt]:
         """Import files, folders or zip archives. Each file gets a receipt; a bad one stops no other.
@@ -159,7 +155,7 @@ class Project:
         return plan_run(self.extract(), Recipe().changed(**recipe))
 
     def train(
-        self, model: str | None = None, *, adopt: bool = False, progress: Progress = _quiet, **recipe: Any
+        self, model: str | None = None, *, adopt: bool = False, progress: Progress = no_progress, **recipe: Any
     ) -> Run:
         """Validate a model, fit it on all mapped samples, and keep the run."""
         from rockdash.evaluation.training import train
@@ -195,7 +191,7 @@ class Project:
             self.store, "classified", key, lambda: classify(run, self._extract(manifest, run.record.settings))
         )
 
-    def verify(self, progress: Progress = _quiet) -> Verdict:
+    def verify(self, progress: Progress = no_progress) -> Verdict:
         """Recompute the run in use from the stored data, and say what differs."""
         return verify(self.run(), progress)
 

@@ -11,7 +11,8 @@ import pyarrow.csv
 from rockdash.channels import FIVE_CHANNELS, SECOND
 from rockdash.errors import RockdashError
 from rockdash.models.catalog import COMPARISONS, MODELS
-from rockdash.project.api import Progress, Project
+from rockdash.progress import Progress, no_progress, part_of
+from rockdash.project.api import Project
 from rockdash.project.imports import Receipt
 from rockdash.project.store import Store
 from rockdash.rig.simulator import SAMPLE_RATE, simulate_tests
@@ -34,7 +35,7 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     return sink.getvalue().to_pybytes()
 
 
-def create_demo(path: Path, kind: str = "tunnel", progress: Progress = lambda share, text: None) -> Project:
+def create_demo(path: Path, kind: str = "tunnel", progress: Progress = no_progress) -> Project:
     """Simulated files, imported like any others, with trained runs. Nothing is left of an attempt that fails."""
     if kind not in ("tunnel", "rig"):
         raise RockdashError(f'There is no demo of kind "{kind}". Choose tunnel or rig.')
@@ -43,10 +44,10 @@ def create_demo(path: Path, kind: str = "tunnel", progress: Progress = lambda sh
         with project.store.edit() as manifest:
             manifest.synthetic = True
         fill = _fill_tunnel if kind == "tunnel" else _fill_rig
-        for receipt in fill(project, _within(progress, 0, 0.4)):
+        for receipt in fill(project, part_of(progress, 0, 0.4)):
             if receipt.status == "failed":
                 raise RockdashError(receipt.message)
-        project.train(progress=_within(progress, 0.4, 0.8))
+        project.train(progress=part_of(progress, 0.4, 0.8))
         for number, name in enumerate(COMPARISONS):
             progress(0.8 + 0.2 * number / len(COMPARISONS), f"Training {MODELS[name].label}")
             project.train(name)
@@ -54,10 +55,6 @@ def create_demo(path: Path, kind: str = "tunnel", progress: Progress = lambda sh
         shutil.rmtree(project.path, ignore_errors=True)
         raise
     return project
-
-
-def _within(progress: Progress, low: float, high: float) -> Progress:
-    return lambda share, text: progress(low + share * (high - low), text)
 
 
 def _fill_tunnel(project: Project, progress: Progress) -> list[Receipt]:
@@ -70,7 +67,7 @@ def _fill_tunnel(project: Project, progress: Progress) -> list[Receipt]:
     project.store.write("uploads/demo/synthetic_face_log.csv", csv_bytes(face_log))
     project.store.write("uploads/demo/synthetic_design.csv", csv_bytes(ground.design(log["chainage"].iloc[-1] + 50)))
     project.set(cutters=56, diameter=7.9, cutter_diameter=483, idle_torque=180)
-    return project.import_files(project.path / "uploads/demo", progress=_within(progress, 0.5, 1))
+    return project.import_files(project.path / "uploads/demo", progress=part_of(progress, 0.5, 1))
 
 
 def _fill_rig(project: Project, progress: Progress) -> list[Receipt]:

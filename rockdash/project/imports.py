@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ import pandas as pd
 
 from rockdash.channels import FIVE_CHANNELS
 from rockdash.errors import RockdashError
+from rockdash.progress import Progress, no_progress
 from rockdash.project import labels
 from rockdash.project.manifest import Import, Manifest
 from rockdash.project.receipts import log_notes, overlap_note
@@ -78,7 +79,7 @@ def import_sources(
     store: Store,
     sources: Sequence[Source],
     chosen: Layout,
-    progress: Callable[[float, str], None] = lambda share, text: None,
+    progress: Progress = no_progress,
 ) -> list[Receipt]:
     """Import each file. A bad one gets a failed receipt and does not stop the others."""
     receipts = list(_import_all(store, sources, chosen, progress))
@@ -91,9 +92,7 @@ def import_sources(
     return receipts
 
 
-def _import_all(
-    store: Store, sources: Sequence[Source], chosen: Layout, progress: Callable[[float, str], None]
-) -> Iterator[Receipt]:
+def _import_all(store: Store, sources: Sequence[Source], chosen: Layout, progress: Progress) -> Iterator[Receipt]:
     manifest, pool = store.manifest(), ThreadPoolExecutor(_READERS)
 
     def start(first: int) -> list[Future[_Parsed | Receipt]]:
@@ -248,7 +247,8 @@ def _discard_unused(store: Store, before: Manifest) -> None:
     for entry in before.imports:
         for name in {entry.table, entry.path} - used:
             if re.fullmatch(r"imports/[\w-]+\.parquet|uploads/\w+/[^/\\]+", name):
-                (store.path / name).unlink(missing_ok=True)
+                with suppress(OSError):
+                    (store.path / name).unlink()
 
 
 def source_of(store: Store, entry: Import) -> Source:

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rockdash.channels import FIVE_CHANNELS, SECOND
+from rockdash.progress import Progress, no_progress
 from rockdash.project.manifest import Manifest
 from rockdash.project.store import Store
 from rockdash.reading.sources import natural_order
@@ -118,17 +119,18 @@ def _joined(store: Store, files: tuple[LogFile, ...]) -> Piece:
     return find_cycles(join_logs([read_log(store, file) for file in files]))
 
 
-def read_drive(store: Store, files: tuple[LogFile, ...]) -> Drive:
-    def digest(piece: Piece) -> tuple[Integers, pd.DataFrame]:
-        return traces.idling(piece), traces.outline(*traces.trace_rows(piece), traces.OUTLINE_STEP)
+def read_drive(store: Store, files: tuple[LogFile, ...], progress: Progress = no_progress) -> Drive:
+    trials, outlines = [], []
 
-    parts, jobs = [], []
-    with ThreadPoolExecutor(1) as pool:
-        for piece in pieces(store, files):
-            jobs.append(pool.submit(digest, piece))
-            parts.append(pack(piece))
-    trials, outlines = zip(*(job.result() for job in jobs), strict=True)
-    return Drive(store, files, concatenate(parts), np.concatenate(trials), pd.concat(outlines, ignore_index=True))
+    def packed() -> Iterator[Boring]:
+        for number, piece in enumerate(pieces(store, files)):
+            progress(number / len(files), f"Reading the logs, once: {number + 1:,} of {len(files):,}")
+            trials.append(traces.idling(piece))
+            outlines.append(traces.outline(*traces.trace_rows(piece), traces.OUTLINE_STEP))
+            yield pack(piece)
+
+    boring = concatenate(packed())
+    return Drive(store, files, boring, np.concatenate(trials), pd.concat(outlines, ignore_index=True))
 
 
 def loaded_drive(store: Store, files: tuple[LogFile, ...]) -> Drive | None:
@@ -136,12 +138,12 @@ def loaded_drive(store: Store, files: tuple[LogFile, ...]) -> Drive | None:
     return next((drive for drive in _in_memory if (drive.store, drive.files) == (store, files)), None)
 
 
-def load_drive(store: Store, manifest: Manifest) -> Drive:
+def load_drive(store: Store, manifest: Manifest, progress: Progress = no_progress) -> Drive:
     """The project's logs, read once and shared until they change."""
     with _loading:
         if (drive := loaded_drive(store, files := log_files(manifest))) is None:
             _in_memory.clear()  # first, so that two drives are never held at once
-            _in_memory.append(drive := read_drive(store, files))
+            _in_memory.append(drive := read_drive(store, files, progress))
         return drive
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from rockdash.channels import SECOND
 from rockdash.classes import Scheme
+from rockdash.progress import Progress, no_progress
 from rockdash.project.api import Project
 from rockdash.project.logs import FIRST_CLOCK_TIME, Drive, load_drive, loaded_drive, log_files, read_drive
 from rockdash.settings import StageRule
@@ -49,11 +50,11 @@ def _window(drive: Drive, start: int, end: int) -> tuple[pd.DataFrame, bool]:
 class Review:
     """The logs' cycles under a trial rule, beside the same cycles under the saved one."""
 
-    def __init__(self, project: Project, rule: StageRule) -> None:
+    def __init__(self, project: Project, rule: StageRule, progress: Progress = no_progress) -> None:
         if loaded_drive(project.store, log_files(project.manifest)) is None:
             _try_rule.cache_clear()  # they would keep the previous drive in memory
             _window.cache_clear()
-        self.drive = load_drive(project.store, project.manifest)
+        self.drive = load_drive(project.store, project.manifest, progress)
         samples = project.extract()
         self.scheme = samples.scheme
         self.saved = samples.origin.dropna(subset="log_cycle").sort_values("log_cycle", ignore_index=True)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rockdash.channels import SECOND, SIGNALS
 from rockdash.errors import RockdashError
-from rockdash.evaluation.fitting import Progress
+from rockdash.progress import Progress
 from rockdash.project.api import Project
 from rockdash.project.logs import load_window
 from rockdash.project.recordings import Recording, cleaned, recordings

@@ -2,13 +2,15 @@
 
 import json
 import os
+import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 import pandas as pd
 import pyarrow as pa
@@ -20,10 +22,20 @@ from rockdash.project.manifest import FORMAT, Manifest
 
 MANIFEST = "project.json"
 _LOCK = ".lock"
+Result = TypeVar("Result")
 
 
 def now() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+def _patiently(action: Callable[[], Result]) -> Result:
+    """Windows refuses a file for the moment that another program, or a virus scanner, has it open."""
+    for _ in range(20):
+        with suppress(PermissionError):
+            return action()
+        time.sleep(0.05)
+    return action()
 
 
 def write_atomically(path: Path, content: bytes | memoryview) -> None:
@@ -36,7 +48,7 @@ def write_atomically(path: Path, content: bytes | memoryview) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(path)
+            _patiently(lambda: partial.replace(path))
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
@@ -112,7 +124,7 @@ class Store:
 
     def read(self, name: str) -> bytes:
         try:
-            return (self.path / name).read_bytes()
+            return _patiently((self.path / name).read_bytes)
         except OSError as error:
             raise self.lost(name, error) from None
 

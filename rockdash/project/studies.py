@@ -3,8 +3,8 @@
 import pandas as pd
 
 from rockdash.errors import RockdashError
-from rockdash.evaluation.fitting import Progress
 from rockdash.evaluation.plan import plan_run
+from rockdash.progress import Progress
 from rockdash.project.cache import ArrayCache
 from rockdash.project.runs import Run
 

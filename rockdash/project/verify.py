@@ -9,8 +9,9 @@ import pandas as pd
 
 from rockdash.errors import RockdashError
 from rockdash.evaluation.features import model_inputs
-from rockdash.evaluation.fitting import Progress, probabilities
+from rockdash.evaluation.fitting import probabilities
 from rockdash.evaluation.plan import plan_run
+from rockdash.progress import Progress, part_of
 from rockdash.project.imports import source_of
 from rockdash.project.manifest import Manifest
 from rockdash.project.runs import Run, library_versions
@@ -54,7 +55,7 @@ def verify(run: Run, progress: Progress) -> Verdict:
         progress(0.1, "Making the samples")
         fresh = extract(replace(run.store, cached=False), then, then.settings).table()
         differences += _compare("sample", run.samples.table()[["class", *run.recipe.features]], fresh, 1e-9)
-    return Verdict(differences + _retrain(run, lambda share, text: progress(0.2 + 0.8 * share, text)), notes)
+    return Verdict(differences + _retrain(run, part_of(progress, 0.2, 1)), notes)
 
 
 def _altered(run: Run, files: dict[str, tuple[str, str]]) -> Iterator[str]:

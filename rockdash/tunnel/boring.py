@@ -1,6 +1,6 @@
 """The rows inside cycles, packed so that a new threshold can be tried on a whole drive at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -107,16 +107,22 @@ def _chainage_ends(chainage: Floats, advance: Floats, clock: Integers) -> tuple[
     return start, end
 
 
-def concatenate(parts: Sequence[Boring]) -> Boring:
-    """Consecutive parts as one. The parts give up their rows, which halves the peak in memory."""
-
-    def chained(counts: list[Integers]) -> Integers:
-        bases = np.cumsum([0, *(count[-1] for count in counts)])
-        return np.concatenate([[0], *(count[1:] + base for count, base in zip(counts, bases, strict=False))])
-
-    return Boring(
-        {name: np.concatenate([part.rows.pop(name) for part in parts]) for name in list(parts[0].rows)},
-        chained([part.clock for part in parts]),
-        chained([part.offsets for part in parts]),
-        pd.concat([part.cycles for part in parts], ignore_index=True),
-    )
+def concatenate(parts: Iterable[Boring]) -> Boring:
+    """Consecutive parts as one. Each is copied as it comes, so that no drive is ever in memory twice."""
+    rows: dict[str, Floats] = {}
+    offsets: list[Integers] = [np.zeros(1, np.int64)]
+    clock, cycles, length = np.zeros(1, np.int64), [], 0
+    for part in parts:
+        end = length + int(part.offsets[-1])
+        rows = rows or {name: np.zeros(0, np.float32) for name in part.rows}
+        if end >= len(clock):
+            for array in (clock, *rows.values()):
+                array.resize(end + end // 8 + 1, refcheck=False)
+        for name, values in part.rows.items():
+            rows[name][length:end] = values
+        clock[length + 1 : end + 1] = clock[length] + part.clock[1:]
+        offsets.append(length + part.offsets[1:])
+        cycles.append(part.cycles)
+        length = end
+    filled = {name: values[:length] for name, values in rows.items()}
+    return Boring(filled, clock[: length + 1], np.concatenate(offsets), pd.concat(cycles, ignore_index=True))

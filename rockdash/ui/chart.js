@@ -62,7 +62,6 @@ function listen(Plotly, plot) {
 
 export default function (component) {
   const { parentElement, data } = component;
-  if (!data) return void loadPlotly();
   let plot = parentElement.querySelector(".rockdash-chart");
   if (!plot) {
     plot = parentElement.appendChild(document.createElement("div"));

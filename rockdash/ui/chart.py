@@ -12,11 +12,6 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _mount = st.components.v2.component("rockdash_chart", js=_SCRIPT, isolate_styles=False)
 
 
-def preload() -> None:
-    """Let the browser load Plotly while the page's first chart is still being worked out."""
-    _mount(key="plotly-preload", data=None)
-
-
 def chart(
     figure: Figure,
     name: str,

@@ -40,6 +40,8 @@ def show(project: Project) -> None:
         st.warning("A newer revision has been saved elsewhere.")
         st.button("Open the newest revision", on_click=forget)
     saved = labels.read_revision(project.store, manifest, opened)
+    if (saved["from"] > saved["to"]).mean() > 0.5:  # in the order of driving
+        saved = saved.iloc[::-1].reset_index(drop=True)
     strip = st.container()
     left, right = st.columns([3, 2], gap="large")
     with left:

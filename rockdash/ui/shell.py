@@ -68,12 +68,10 @@ def show_error(error: Exception) -> bool:
 def show() -> None:
     """Run the current page inside the frame."""
     from rockdash.ui import sidebar
-    from rockdash.ui.chart import preload
 
     st.set_page_config(page_icon=str(_ASSETS / "favicon.svg"), layout="wide", initial_sidebar_state=230)
     st.logo(str(_ASSETS / "logo.svg"), size="large", icon_image=str(_ASSETS / "favicon.svg"))
     st.html(_ASSETS / "style.css")
-    preload()
     page = st.navigation(
         [
             st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "overview")

@@ -1,5 +1,6 @@
 """Small pieces that several pages show."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -9,16 +10,20 @@ import streamlit as st
 
 from rockdash.escaping import csv_text, markdown
 from rockdash.plots.tables import Columns, Table
+from rockdash.progress import Progress
 from rockdash.ui import session
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[float, str], None]]:
+def progress_bar() -> Iterator[Progress]:
     """A bar, and the function that moves it. The bar goes when the work is done."""
-    slot = st.empty()
+    slot, moved = st.empty(), 0.0
 
     def move(share: float, text: str) -> None:
-        slot.progress(min(share, 1.0), markdown(text))
+        nonlocal moved
+        if time.monotonic() - moved > 0.1:
+            moved = time.monotonic()
+            slot.progress(min(share, 1.0), markdown(text))
 
     yield move
     slot.empty()

@@ -102,10 +102,9 @@ def first_page(work):
 
     project, results = inputs.drive(work, 365), []
     project.classify()
-    for script, selector in (
-        (HERE / "peers/one_line.py", "h1"),
-        (APP_FOLDER / "app.py", ".rockdash-chart[data-draws]"),
-    ):
+    ends = {"with its sentence": "h5", "with its profile drawn": ".rockdash-chart[data-draws]"}
+    cases = [(HERE / "peers/one_line.py", "h1"), *((APP_FOLDER / "app.py", end) for end in ends.values())]
+    for script, selector in cases:
         cold, warm = [], []
         for _ in range(3):
             with opened(work, script, project) as user:
@@ -113,8 +112,11 @@ def first_page(work):
                 cold.append(time.perf_counter() - user.started)
                 warm.append(seconds(lambda user=user, selector=selector: load(user, selector)))
         results.append((statistics.median(cold), statistics.median(warm)))
-    for title, peer, ours in zip(("from starting the server", "on a running server"), *results, strict=True):
-        show(f"First page with its profile drawn, {title}", ours, peer, "a one-line app")
+    for end, times in zip(ends, results[1:], strict=True):
+        for start, peer, ours in zip(
+            ("from starting the server", "on a running server"), results[0], times, strict=True
+        ):
+            show(f"First page {end}, {start}", ours, peer, "a one-line app")
 
 
 def every_page(work):
