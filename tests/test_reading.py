@@ -119,6 +119,9 @@ FORMS = {
     "epoch milliseconds.csv": lambda: csv(
         headed("时间戳|刀盘里程|刀盘速度|刀盘扭矩|刀盘功率|贯入度|推力", LOG.assign(time=EPOCH))
     ),
+    "means over each second.csv": lambda: csv(
+        headed("时间|桩号|刀盘转速均值|刀盘扭矩均值|刀盘功率均值|贯入度均值|总推力均值")
+    ),
     "metres per hour.csv": lambda: csv(
         LOG.drop(columns="penetration").assign(**{"Vorschubgeschwindigkeit [m/h]": RATE * 0.06})
     ),

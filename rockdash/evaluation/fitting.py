@@ -34,8 +34,11 @@ def probabilities(estimator: Any, inputs: Floats, classes: int) -> Floats:
 
 def fit_one(samples: Samples, plan: Plan, data: Dataset) -> Any:
     estimator = catalog.build(plan.recipe, plan.scheme, samples.is_rig)
-    if catalog.model_named(plan.recipe.model).family == "guided":
+    family, groups = catalog.model_named(plan.recipe.model).family, samples.groups
+    if family == "guided":
         return estimator.fit(data.inputs, data.classes, evidence.training_weights(samples.metres[data.rows]))
+    if family == "forest" and groups is not None:
+        return estimator.fit(data.inputs, data.classes, groups[data.rows])
     return estimator.fit(data.inputs, data.classes)
 
 

@@ -10,18 +10,18 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from rockdash.models.first_layer import FOLDS, inner_folds
 from rockdash.models.trees import descend, flatten
 from rockdash.samples import Floats, Integers
 
 TREES, DEPTHS, SPLITS = (50, 100, 150, 200), (2, 4, 6, 8, 10), (5, 10, 15, 20)
-_INNER_FOLDS = 5
 
 
 class Forest(ClassifierMixin, BaseEstimator):  # type: ignore[misc,unused-ignore]
     """A random forest with balanced class weights. The defaults are the paper's choice.
 
     With `grid_search`, the three sizes come from the paper's grid instead, by the mean of precision and
-    recall on five contiguous inner folds. `grid_` then has rows of trees, depth, split size and score.
+    recall on five inner folds that keep `groups` whole. `grid_` then has rows of trees, depth, split size and score.
     """
 
     def __init__(
@@ -38,14 +38,14 @@ class Forest(ClassifierMixin, BaseEstimator):  # type: ignore[misc,unused-ignore
         self.grid_search = grid_search
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: Integers | None = None) -> Self:
         features, labels = validate_data(self, X, y)
         check_classification_targets(labels)
         self.classes_, index = np.unique(labels, return_inverse=True)
         self.sizes_ = np.array([self.n_estimators, self.max_depth, self.min_samples_split])
         self.grid_: Floats = np.zeros((0, 4))
-        if self.grid_search and len(index) >= _INNER_FOLDS:
-            self.grid_ = self._search(features, index)
+        if self.grid_search and len(index) >= FOLDS:
+            self.grid_ = self._search(features, index, inner_folds(index, groups))
             self.sizes_ = self.grid_[self.grid_[:, 3].argmax(), :3].astype(int)
         forest = self._grow(features, index, *self.sizes_)
         self.nodes_, self.values_, self.roots_ = flatten(forest.estimators_)
@@ -57,12 +57,12 @@ class Forest(ClassifierMixin, BaseEstimator):  # type: ignore[misc,unused-ignore
             trees, max_depth=depth, min_samples_split=split, class_weight="balanced", random_state=self.random_state
         ).fit(features, index)
 
-    def _search(self, features: Floats, index: Integers) -> Floats:
+    def _search(self, features: Floats, index: Integers, folds: Integers) -> Floats:
         # Every forest of the grid is a pruned part of the largest, so each fold grows only that one.
         grid = list(product(SPLITS, DEPTHS, TREES))
         predicted = np.zeros((len(grid), len(index)), dtype=int)
-        for held in np.array_split(np.arange(len(index)), _INNER_FOLDS):
-            rest = np.delete(np.arange(len(index)), held)
+        for fold in np.unique(folds):
+            held, rest = np.flatnonzero(folds == fold), folds != fold
             forest = self._grow(features[rest], index[rest], TREES[-1], DEPTHS[-1], SPLITS[0])
             nodes, values, roots = flatten(forest.estimators_)
             for split in SPLITS:

@@ -22,9 +22,12 @@ from rockdash.project.manifest import Import, Manifest
 from rockdash.project.receipts import log_notes, overlap_note
 from rockdash.project.repeats import repeat_note
 from rockdash.project.store import Store, now, parquet_bytes
-from rockdash.reading.layout import INTERVAL_KINDS, Conditions, Draft, Layout, names_tunnel_data, propose
+from rockdash.reading.draft import Draft
+from rockdash.reading.formats import open_sheet
+from rockdash.reading.layout import INTERVAL_KINDS, Conditions, Layout
+from rockdash.reading.proposal import names_tunnel_data, propose
 from rockdash.reading.recordings import read_recording
-from rockdash.reading.sheets import Sheet, open_sheet
+from rockdash.reading.sheets import Sheet
 from rockdash.reading.sources import Source, find_sources
 from rockdash.reading.tables import NotTunnellingData, Reading, read_table
 

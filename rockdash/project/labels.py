@@ -10,8 +10,9 @@ import pandas as pd
 from rockdash.errors import RockdashError
 from rockdash.project.manifest import Import, Manifest, Revision
 from rockdash.project.store import Store, now, parquet_bytes
-from rockdash.reading.layout import Layout, propose
-from rockdash.reading.sheets import open_sheet
+from rockdash.reading.formats import open_sheet
+from rockdash.reading.layout import Layout
+from rockdash.reading.proposal import propose
 from rockdash.reading.sources import Content
 from rockdash.reading.tables import read_table
 from rockdash.tunnel import face_log

@@ -7,7 +7,8 @@ import pandas as pd
 
 from rockdash.channels import SECOND, SIGNALS
 from rockdash.errors import RockdashError
-from rockdash.reading.layout import Conditions, Draft
+from rockdash.reading.draft import Draft
+from rockdash.reading.layout import Conditions
 from rockdash.reading.numbers import is_blank
 from rockdash.reading.tables import Reading, check_readable, check_stated_unit, missing_column, opening_notes
 from rockdash.samples import Integers

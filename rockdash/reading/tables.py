@@ -9,8 +9,9 @@ import pandas as pd
 from rockdash.channels import CHANNELS, FIVE_CHANNELS, MACHINE_CHANNELS
 from rockdash.classes import likely_scheme
 from rockdash.errors import RockdashError
+from rockdash.reading.draft import Draft, listing
 from rockdash.reading.headers import stated_unit
-from rockdash.reading.layout import INTERVAL_KINDS, Draft, listing
+from rockdash.reading.layout import INTERVAL_KINDS
 from rockdash.reading.numbers import is_blank, parse_chainage
 from rockdash.reading.physics import complete_channels, drop_impossible, misfits
 from rockdash.reading.timeline import order_rows

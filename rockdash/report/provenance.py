@@ -55,7 +55,7 @@ def facts(project: Project) -> Table:
             + (f" and {len(features) - 12} more" if len(features) > 12 else ""),
             "Its seed": str(run.recipe.seed),
             "Its settings": _pairs(record.settings, relevant),
-            "Its face log revision": str(record.label_revision),
+            **({} if manifest.is_rig else {"Its face log revision": str(record.label_revision)}),
             "Its versions": ", ".join(f"{name} {number}" for name, number in record.versions.items()),
         }
     return Table(pd.DataFrame({"what": list(rows), "value": list(rows.values())}), {"what": "What", "value": "Value"})

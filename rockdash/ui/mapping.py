@@ -12,8 +12,8 @@ from rockdash.escaping import markdown
 from rockdash.project.api import Project
 from rockdash.project.imports import draft_of, read_draft
 from rockdash.project.manifest import Manifest
+from rockdash.reading.formats import open_sheet
 from rockdash.reading.layout import KIND_CHANNELS, KIND_LABELS, Layout
-from rockdash.reading.sheets import open_sheet
 from rockdash.reading.sources import Source
 from rockdash.ui import widgets
 

@@ -1,0 +1,43 @@
+"""Telling a file's kind from its content."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from rockdash.channels import MACHINE_CHANNELS, SECOND
+from rockdash.reading.draft import Draft
+from rockdash.reading.headers import names_design_class
+from rockdash.reading.layout import Kind
+
+_STANDSTILL = 0.1  # share of rows
+_SLOWEST_RECORDING = SECOND / 20
+_SLOWEST_LOG = 300 * SECOND  # rows further apart than this, with no standstill among them, are cycles
+
+
+def is_face_log(channels: Mapping[str, object]) -> bool:
+    return {"from", "to"} <= channels.keys() and not channels.keys() & set(MACHINE_CHANNELS)
+
+
+def kind_of(draft: Draft, says_mean: bool) -> Kind:
+    if is_face_log(draft.columns):
+        return "design" if names_design_class(draft.columns.get("class", "")) else "face_log"
+    vibrates = any(channel.startswith("vibration") for channel in draft.columns)
+    if vibrates and not says_mean and not draft.columns.keys() & {"time", "chainage"}:
+        return "recording"
+    motion = [draft.values(name) for name in ("penetration", "advance_rate") if name in draft.columns]
+    standing = max([0.0, *((values == 0).mean() for values in motion)])
+    # Means over a few seconds each are still a log, and show it by their standstills.
+    if (says_mean and standing < _STANDSTILL) or "time" not in draft.columns or "stable_seconds" in draft.columns:
+        return "cycles"
+    times = draft.times()
+    known = times.values.dropna()
+    if known.empty:
+        return "log"  # reading it as one gives the message about its times
+    steps = known.diff().dropna()
+    if not times.clock and max((steps >= 0).mean(), (steps <= 0).mean()) < 0.9:
+        return "cycles"
+    if np.ptp(known) < _SLOWEST_RECORDING * len(steps) and (vibrates or "chainage" not in draft.columns):
+        return "recording"
+    if standing and not says_mean:
+        return "log"
+    return "log" if known.drop_duplicates().sort_values().diff().median() <= _SLOWEST_LOG else "cycles"

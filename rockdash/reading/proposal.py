@@ -1,0 +1,134 @@
+"""Choosing a file's columns: by the user's word, by earlier choices, by name and by physics."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import pandas as pd
+
+from rockdash.channels import CHANNELS, MACHINE_CHANNELS
+from rockdash.classes import hydropower_class
+from rockdash.errors import RockdashError
+from rockdash.reading.draft import Draft, digest, listing, read_columns
+from rockdash.reading.headers import Heading, names_design_class, recognise, same_header, stated_unit, unit_named
+from rockdash.reading.kinds import is_face_log, kind_of
+from rockdash.reading.layout import INTERVAL_KINDS, KIND_CHANNELS, Conditions, Layout
+from rockdash.reading.physics import misfits
+from rockdash.reading.sheets import Sheet
+
+
+def propose(sheet: Sheet, chosen: Layout, remembered: Sequence[Layout] = (), date_order: str = "auto") -> Draft:
+    """Map a sheet by the user's choices, then by earlier choices that fit it, then by names and physics."""
+    named = _named_columns(sheet.header)
+    if chosen.kind is None and is_face_log(named):  # machine columns given for a whole folder are not for it
+        chosen = Layout(columns={c: v for c, v in chosen.columns.items() if c in KIND_CHANNELS["face_log"]})
+    chosen = _checked(sheet, chosen)
+    given = chosen.over(_recall(sheet, remembered))
+    taken = set(given.columns.values())
+    options = {c: {h: found for h, found in named[c].items() if h not in taken} for c in named}
+    for channel, column in given.columns.items():
+        options[channel] = {column: _heading(channel, column)} if column else {}
+    options = {channel: found for channel, found in options.items() if found}
+
+    draft = read_columns(sheet, options, date_order)
+    draft.given, draft.confirmed = given, set(chosen.units)
+    draft.columns = {channel: next(iter(found)) for channel, found in options.items()}
+    draft.columns |= _best_machine_columns(draft, options, given)
+    if len(options.get("class", ())) > 1:
+        draft.columns["class"] = max(
+            options["class"],
+            key=lambda column: (
+                names_design_class(column) == (given.kind == "design"),
+                _as_logged(draft.cells.text[column]),
+            ),
+        )
+    if "date" in draft.columns and "time" not in draft.columns and "time" not in given.columns:
+        draft.columns["time"] = draft.columns.pop("date")
+    headings = {c: options.get(c, {}).get(column) or _heading(c, column) for c, column in draft.columns.items()}
+    draft.units = {c: heading.unit for c, heading in headings.items() if heading.unit} | given.units
+    says_mean = any(headings[channel].says_mean for channel in MACHINE_CHANNELS if channel in headings)
+    draft.kind = given.kind or ("recording" if given.conditions != Conditions() else kind_of(draft, says_mean))
+    draft.columns = {c: draft.columns[c] for c in KIND_CHANNELS[draft.kind] if c in draft.columns}
+    if (
+        draft.kind not in INTERVAL_KINDS
+        and "class" not in given.columns
+        and names_design_class(draft.columns.get("class", ""))
+    ):
+        del draft.columns["class"]  # a forecast is never a label
+    draft.units = {channel: unit for channel, unit in draft.units.items() if channel in draft.columns}
+    return draft
+
+
+def _recall(sheet: Sheet, remembered: Sequence[Layout]) -> Layout:
+    """Earlier choices for the same header, or else for one that had the chosen columns too."""
+    header = digest(sheet)
+    for old in sorted(remembered, key=lambda layout: layout.header != header):
+        if old.header == header:
+            return old
+        columns = {channel: column for channel, column in old.columns.items() if column}
+        if columns and set(columns.values()) <= set(sheet.header):
+            return Layout(columns=columns, units=old.units)
+    return Layout()
+
+
+def _heading(channel: str, column: str) -> Heading:
+    return recognise(column).get(channel) or stated_unit(channel, column)
+
+
+def _named_columns(header: list[str]) -> dict[str, dict[str, Heading]]:
+    """For each channel, the columns whose name fits it, best first."""
+    named: dict[str, dict[str, Heading]] = {}
+    for column in header:
+        for channel, heading in recognise(column).items():
+            named.setdefault(channel, {})[column] = heading
+    for channel, found in named.items():
+        # "Thrust (max)" or "Torque [%]" counts only when there is nothing better, and is then asked about.
+        usable = {column: heading for column, heading in found.items() if not heading.foreign_unit} or found
+        named[channel] = dict(sorted(usable.items(), key=lambda item: item[1].rank)[:3])
+    return named
+
+
+def names_tunnel_data(sheet: Sheet) -> bool:
+    return bool(_named_columns(sheet.header).keys() & {"chainage", "from"})
+
+
+def _checked(sheet: Sheet, chosen: Layout) -> Layout:
+    """The choices with columns and units spelled as the file and the product spell them."""
+    for channel in chosen.columns | chosen.units:
+        if channel not in CHANNELS:
+            raise RockdashError(f'There is no channel "{channel}". Choose from: {", ".join(CHANNELS)}.')
+    columns, units = {}, {}
+    for channel, name in chosen.columns.items():
+        similar = [h for h in sheet.header if same_header(h, name) or same_header(h.split(" [")[0], name)]
+        if name and name not in sheet.header and len(similar) != 1:
+            raise RockdashError(
+                f'{sheet.name} has no column "{name}". Choose the {channel} column from: {listing(sheet)}.'
+            )
+        columns[channel] = name if not name or name in sheet.header else similar[0]
+    for channel, text in chosen.units.items():
+        if (unit := unit_named(channel, text)) is None:
+            known = ", ".join(CHANNELS[channel].units) or "none"
+            raise RockdashError(f'"{text}" is not a unit of {channel}. Choose from: {known}.')
+        units[channel] = unit
+    return chosen.model_copy(update={"columns": columns, "units": units})
+
+
+def _best_machine_columns(draft: Draft, options: dict[str, dict[str, Heading]], given: Layout) -> dict[str, str]:
+    """Among columns with fitting names, the set that obeys the physics best."""
+    channels = [channel for channel in MACHINE_CHANNELS if channel in options]
+    sets = [dict(zip(channels, columns, strict=True)) for columns in product(*(options[c] for c in channels))]
+
+    def badness(columns: dict[str, str]) -> float:
+        values = {}
+        for channel, column in columns.items():
+            unit = given.units.get(channel) or options[channel][column].unit or CHANNELS[channel].unit
+            values[channel] = draft.numbers(column) * CHANNELS[channel].units[unit]
+        dead = sum(not (column > 0).any() for column in values.values())
+        return sum(1 + misfit.size for misfit in misfits(values)) + 100 * dead
+
+    return min(sets, key=badness) if len(sets) > 1 else sets[0]
+
+
+def _as_logged(text: pd.Series) -> tuple[bool, bool]:
+    """Of two class columns, the logged one is the one written in words or numerals, not digits."""
+    distinct = text.unique()
+    return any(map(hydropower_class, distinct)), any(not value.isdigit() for value in distinct if value)
