@@ -1,5 +1,7 @@
 """The `rockdash` command. Results go to standard output, progress and notes to standard error."""
 
+import atexit
+import gc
 import io
 import json
 import os
@@ -268,6 +270,7 @@ def verify(project: ProjectPath) -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Python would otherwise sweep every library's objects just before it ends
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Windows pipes default to a code page

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from rockdash.settings import StageRule
 from rockdash.tunnel import traces
-from rockdash.tunnel.boring import concatenate, pack
+from rockdash.tunnel.boring import concatenate, pack, span_sums
 from rockdash.tunnel.cycles import find_cycles, pieces_of
 from rockdash.tunnel.faults import suspicions
 from rockdash.tunnel.stages import find_stages, measure_cycles
@@ -172,3 +172,12 @@ def test_an_outline_keeps_a_one_row_spike():
     reduced = traces.outline(time, time + 1, {"torque": values}, 100)
     assert len(reduced) == 200
     assert reduced.loc[reduced["torque"] != 0, ["time", "torque"]].to_numpy().tolist() == [[1200, 9], [8700, -4]]
+
+
+@pytest.mark.parametrize("spans", [0, 3, 500])
+def test_sums_over_the_spans_of_a_long_drive(spans):
+    rng = np.random.default_rng(spans)
+    values = rng.uniform(1e3, 2e4, 10**6).astype(np.float32)
+    starts, stops = np.sort(rng.choice(len(values) + 1, 2 * spans, replace=False)).reshape(-1, 2).T
+    expected = [values[start:stop].astype(float).sum() for start, stop in zip(starts, stops, strict=True)]
+    assert span_sums(values, starts, stops).tolist() == pytest.approx(expected, rel=1e-12)

@@ -13,7 +13,7 @@ from rockdash.reading.numbers import decimal_mark, parse_numbers
 from rockdash.reading.sheets import Cells, Sheet
 from rockdash.reading.times import Times, parse_times
 
-_FOOTER = r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|mean|average|mittelwert|合计|总计|平均值?)\s*:?\s*"
+_FOOTER = r"(?:(?:grand )?totals?|sum|summe|gesamt|mean|average|mittelwert|合计|总计|平均值?) *[:：]?"
 
 
 @dataclass
@@ -91,7 +91,7 @@ def read_columns(sheet: Sheet, options: dict[str, dict[str, Heading]], date_orde
         raise RockdashError(f"{sheet.name} has column names but no rows. Export it again.")
     cells = sheet.read(wanted)
     text = cells.text.set_axis([sheet.header[position] for position in wanted], axis=1)
-    skip = (text == "").all(axis=1) | text.iloc[:, 0].str.fullmatch(_FOOTER)
+    skip = (text == "").all(axis=1) | text.iloc[:, 0].str.strip().str.fullmatch(_FOOTER, case=False)
     names = [column.split(" [")[0].split(" #")[0] for column in text.columns]
     titles = {*sheet.header, *names} - {""}
     repeated = text.iloc[:, -1].str.strip().isin(titles)

@@ -15,6 +15,7 @@ from rockdash.tunnel.faults import frozen_channels, spiking_channels
 _CHAINAGE_SLACK = 5.0  # m that a reading may stray, beyond the length bored, before it counts as a jump
 _STALE = 60 * SECOND
 _FRESH_READINGS = 10
+_BLOCK = 2**17  # rows
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,12 @@ class Boring:
 
 def span_sums(values: Floats, starts: Integers, stops: Integers) -> Floats:
     """Sums over rising spans that are not empty and do not overlap."""
-    if not len(starts):
-        return np.zeros(0)
-    edges = np.column_stack([starts, stops]).ravel()
-    return np.add.reduceat(values[: edges[-1]], edges[:-1], dtype=np.float64)[::2]
+    sums, edges = np.zeros(len(starts)), np.column_stack([starts, stops])
+    # NumPy first copies all its input to double precision, so it is given a cache's worth at a time.
+    for first, last in pairwise([*np.flatnonzero(np.diff(starts // _BLOCK, prepend=-1)), len(starts)]):
+        block, inner = values[starts[first] : stops[last - 1]], edges[first:last].ravel()[:-1] - starts[first]
+        sums[first:last] = np.add.reduceat(block, inner, dtype=np.float64)[::2]
+    return sums
 
 
 def span_rows(starts: Integers, stops: Integers) -> Integers:
