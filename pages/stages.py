@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from rockdash.plots.traces import stage_traces
-from rockdash.project.review import Review
+from rockdash.project.review import Review, open_drive
 from rockdash.ui import cycle_lists, needs, stage_controls, stage_window, widgets
 from rockdash.ui.chart import chart
 
@@ -24,11 +24,11 @@ if not project.manifest.of_kind("log"):
     st.stop()
 
 traces, panel = st.columns([3, 1], gap="medium")
+with traces, widgets.progress_bar() as progress:
+    open_drive(project, progress)  # before the sliders show: moving one would start the reading again
 with panel:
     rule = stage_controls.sliders(project)
-with traces, widgets.progress_bar() as progress:
-    review = Review(project, rule, progress)
-with panel:
+    review = Review(project, rule)
     rows = st.segmented_control(
         "Rows shown",
         ["Before", "After"],

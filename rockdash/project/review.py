@@ -47,14 +47,19 @@ def _window(drive: Drive, start: int, end: int) -> tuple[pd.DataFrame, bool]:
     return drive.window(start, end, PIXELS)
 
 
+def open_drive(project: Project, progress: Progress = no_progress) -> Drive:
+    """The logs that a review works on. Only the first call reads them."""
+    if loaded_drive(project.store, log_files(project.manifest)) is None:
+        _try_rule.cache_clear()  # they would keep the previous drive in memory
+        _window.cache_clear()
+    return load_drive(project.store, project.manifest, progress)
+
+
 class Review:
     """The logs' cycles under a trial rule, beside the same cycles under the saved one."""
 
-    def __init__(self, project: Project, rule: StageRule, progress: Progress = no_progress) -> None:
-        if loaded_drive(project.store, log_files(project.manifest)) is None:
-            _try_rule.cache_clear()  # they would keep the previous drive in memory
-            _window.cache_clear()
-        self.drive = load_drive(project.store, project.manifest, progress)
+    def __init__(self, project: Project, rule: StageRule) -> None:
+        self.drive = open_drive(project)
         samples = project.extract()
         self.scheme = samples.scheme
         self.saved = samples.origin.dropna(subset="log_cycle").sort_values("log_cycle", ignore_index=True)
