@@ -4,7 +4,7 @@ import streamlit as st
 
 from rockdash.escaping import markdown
 from rockdash.evaluation import scores
-from rockdash.plots.tables import Columns, chances
+from rockdash.plots.tables import WINDOW_PLACE, Columns, chances
 from rockdash.project.classify import never_seen
 from rockdash.ui import cycle_lists, glossary, needs, widgets
 
@@ -42,12 +42,7 @@ columns: Columns = {"predicted": "Predicted", "trained_on": "Trained on"}
 columns |= chances(table)
 columns |= {"unfamiliar": "Outside experience"}
 if samples.is_rig:
-    place: Columns = {
-        "recording": "Recording",
-        "start_seconds": ("Window starts (s)", "%,.1f"),
-        "class": "Class",
-    }
-    widgets.table(choices[chosen], place | columns, "shown-windows", height=460)
+    widgets.table(choices[chosen], WINDOW_PLACE | {"class": "Class"} | columns, "shown-windows", height=460)
 else:
     columns |= {"weak_ground": "Weak-ground warning", "suspicious": "Note"}
     cycle_lists.jump_list(

@@ -15,7 +15,6 @@ from rockdash.progress import Progress, no_progress
 from rockdash.samples import Floats, Integers
 
 FOLDS = 5
-_CACHE_VERSION = 1  # raise when a learner changes
 
 
 class Cache(Protocol):
@@ -36,7 +35,7 @@ class Job:
     ahead: Floats | None = None
 
     def key(self) -> str:
-        digest = hashlib.sha256(repr((_CACHE_VERSION, self.base[1], self.class_count, self.seed)).encode())
+        digest = hashlib.sha256(repr((self.base[1], self.class_count, self.seed)).encode())
         for array in (self.features, self.classes, self.folds, self.ahead):
             digest.update(b"none" if array is None else repr(array.shape).encode() + array.tobytes())
         return digest.hexdigest()[:24]

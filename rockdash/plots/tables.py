@@ -12,6 +12,7 @@ from rockdash.project.runs import Run
 
 Columns = dict[str, str | tuple[str, str]]  # a title, or a title and a printf-style number format
 PERCENT = "%.1f%%"  # under this format, fractions are shown as percentages
+WINDOW_PLACE: Columns = {"recording": "Recording", "start_seconds": ("Window starts (s)", "%,.1f")}
 
 
 @dataclass(frozen=True)

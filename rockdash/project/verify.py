@@ -74,9 +74,7 @@ def _originals(run: Run, then: Manifest, tables: set[str], notes: list[str]) -> 
         try:
             source_of(run.store, entry)
         except RockdashError:
-            if not entry.path.startswith("uploads/"):
-                elsewhere.append(entry.name)
-            elif (run.store.path / entry.path).exists():
+            if entry.path.startswith("uploads/") and (run.store.path / entry.path).exists():
                 yield f"The upload {entry.name} ({entry.path}) has been altered: its SHA-256 is not the recorded one."
             else:
                 elsewhere.append(entry.name)

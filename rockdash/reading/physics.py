@@ -28,9 +28,6 @@ class Misfit:
     def size(self) -> float:
         return max(math.log(self.allowed[0] / self.ratio), math.log(self.ratio / self.allowed[1]))
 
-    def cured_by(self, channel: str, factor: float) -> bool:
-        return self.allowed[0] <= self.ratio * factor ** self.powers[channel] <= self.allowed[1]
-
 
 def misfits(values: Columns) -> Iterator[Misfit]:
     """The plausible ranges and identities that these columns, in the product's units, break."""

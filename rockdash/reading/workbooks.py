@@ -33,8 +33,7 @@ def _check_workbook_size(name: str, data: bytes) -> None:
             if columns * max(map(int, re.findall(rb' r="(\d+)"', content)), default=0) > MAX_WORKBOOK_CELLS:
                 raise RockdashError(
                     f"A tab of {name} spans more than the limit of {MAX_WORKBOOK_CELLS:,} cells. Delete stray cells "
-                    "far "
-                    "from the table, or save it as CSV."
+                    "far from the table, or save it as CSV."
                 )
 
 

@@ -96,8 +96,7 @@ def _subtitle(ground: Ground | None) -> str:
 def _profile(ground: Ground) -> list[Block]:
     text = (
         "Driving goes from left to right. Where the model was tested, its held-out prediction is shown. FPI and TPI "
-        "are "
-        "thrust and torque per mm of penetration; both fall in weak ground."
+        "are thrust and torque per mm of penetration; both fall in weak ground."
     )
     return [Block(text=text, chart=tunnel_profile(ground))]
 

@@ -36,9 +36,10 @@ def within(ground: Ground, scope: Scope) -> Ground:
         spans = [f"chainage {chainage.min():,.0f} to {chainage.max():,.0f} m" if len(chainage) else "no chainage"]
         spans += [f"{time.min():%Y-%m-%d} to {time.max():%Y-%m-%d}" if len(time) else "no dates"]
         raise RockdashError(f"No cycle lies in that range. The project's cycles have {' and '.join(spans)}.")
-    reach = footprints(cycles["place"]).reindex(cycles.index[keep])
-    start = reach["from"].min() if low is None else max(low, footprints(cycles["place"])["from"].min())
-    end = reach["to"].max() if high is None else min(high, footprints(cycles["place"])["to"].max())
+    whole = footprints(cycles["place"])
+    reach = whole.reindex(cycles.index[keep])
+    start = reach["from"].min() if low is None else max(low, whole["from"].min())
+    end = reach["to"].max() if high is None else min(high, whole["to"].max())
 
     def cut(intervals: pd.DataFrame) -> pd.DataFrame:
         clipped = intervals.assign(**{side: intervals[side].clip(start, end) for side in ("from", "to")})

@@ -75,15 +75,12 @@ def _cycles(ground: Ground) -> Table:
 
 
 def _windows(project: Project) -> Table:
-    columns: Columns = {
-        "recording": "Recording",
-        "start_seconds": ("Window starts (s)", "%,.1f"),
-        "class": "Mapped class",
-    }
+    columns = tables.WINDOW_PLACE | {"class": "Mapped class"}
     if not project.manifest.runs:
         return Table(project.samples(), columns)
-    columns |= {"predicted": "Predicted class", **tables.chances(project.classify()), "trained_on": "Trained on"}
-    return Table(project.classify(), columns)
+    classified = project.classify()
+    columns |= {"predicted": "Predicted class", **tables.chances(classified), "trained_on": "Trained on"}
+    return Table(classified, columns)
 
 
 class _Writer:

@@ -47,7 +47,7 @@ def _cell(project: Project, run: Run, mapped: str, predicted: str) -> None:
     st.markdown(markdown(f"{len(rows):,} {run.samples.noun} mapped as {mapped} and predicted as {predicted}."))
     chances = tables.chances(run.held_out)
     if run.samples.is_rig:
-        place: Columns = {"recording": "Recording", "start_seconds": ("Window starts (s)", "%,.1f")}
+        place = tables.WINDOW_PLACE
         widgets.table(rows.join(run.samples.origin[list(place)]), place | chances, "cell", height=260)
     elif len(rows := rows.join(explain.cycles_now(run, project.extract()), how="inner")):
         cycle_lists.jump_list(rows, cycle_lists.PLACE | chances, "cell", leave_page=True)
