@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from rockdash.analysis.review import Review, open_drive
+from rockdash.analysis.review import Review
 from rockdash.channels import describe, is_kept
 from rockdash.plots.traces import stage_traces
 from rockdash.ui.data import stage_check, stage_controls, stage_views, stage_window
@@ -26,8 +26,6 @@ if not project.manifest.of_kind("log"):
     st.stop()
 
 traces, panel = st.columns([3, 1], gap="medium")
-with traces, widgets.progress_bar() as progress:
-    open_drive(project, progress)  # before the sliders show: moving one would start the reading again
 with panel:
     rule = stage_controls.sliders(project)
     review = Review(project, rule, stage_check.on_trial())

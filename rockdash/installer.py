@@ -26,6 +26,7 @@ def prepare(requirements: str) -> Path:
         install = [str(_PYTHON), "-m", "pip", "install", "-r", requirements, "-e", "."]
         if subprocess.call(install, cwd=CHECKOUT, stdout=sys.stderr):
             sys.exit("The libraries could not be installed. The first start needs an internet connection.")
+        subprocess.call([str(_PYTHON), "-m", "compileall", "-q", "rockdash"], cwd=CHECKOUT)
         done.touch()
     return _PYTHON
 

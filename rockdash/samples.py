@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ Flags = NDArray[np.bool_]
 IDENTITY = ["source", "first", "last"]  # the columns that tell a sample from all others, in any later state
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Samples:
     """One row per tunnel cycle, in driving order, or per rig window.
 
@@ -61,7 +62,7 @@ class Samples:
         """Metres driven since the first cycle; NaN without chainage."""
         return self.origin["metres"].to_numpy(float)
 
-    @property
+    @cached_property
     def direction(self) -> int:
         """+1 if chainage increases along the drive, and -1 if it decreases."""
         placed = self.origin.dropna(subset="metres")
@@ -118,7 +119,8 @@ def decibels(power: Floats) -> Floats:
 
 def ranks(classes: pd.Series, scheme: Scheme) -> Integers:
     """Each class name's place in the scheme, and -1 where there is none."""
-    return pd.Index(scheme.names, dtype="str").get_indexer(classes)
+    codes, distinct = pd.factorize(classes)
+    return np.array([*(scheme.names.index(name) if name in scheme.names else -1 for name in distinct), -1])[codes]
 
 
 def severity(classes: pd.Series, scheme: Scheme) -> Integers:

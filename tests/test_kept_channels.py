@@ -55,5 +55,10 @@ def test_a_kept_column_is_a_feature_of_any_model(project, model):
 
 def test_a_kept_column_takes_no_name_that_the_product_uses(shared_demo):
     review = Review(shared_demo, shared_demo.settings.stage_rule)
-    used = {*ground_of(shared_demo).cycles, *shared_demo.samples(), *review.changed, *review.drive.boring.rows}
+    used = {
+        *ground_of(shared_demo).cycles,
+        *shared_demo.samples(),
+        *review.changed,
+        *review.drive.reels[0].boring().rows,
+    }
     assert [name for name in used | set(review.view(*review.around(5)).rows) if kept_name(name) == name] == []

@@ -1,5 +1,6 @@
 """What is known of the ground along a tunnel: mapped, designed, predicted and warned of."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,6 +19,7 @@ from rockdash.tunnel.stationing import Stationing
 from rockdash.tunnel.weak_ground import SOFT, SUDDEN
 
 INDICES = ("fpi", "tpi", "specific_energy", "torque_ratio")
+_latest: dict[Hashable, "Ground"] = {}
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,17 @@ def _reason(stalled: int, resistance: float, drop: float) -> str:
 
 
 def ground_of(project: Project) -> Ground:
+    """It is worked out once for each saved state of the project."""
+    state = project.state
+    if (ground := _latest.get(state)) is None:
+        ground = _ground_of(project)
+        if project.state == state:
+            _latest.clear()
+            _latest[state] = ground
+    return ground
+
+
+def _ground_of(project: Project) -> Ground:
     manifest, samples, run = project.manifest, project.extract(), project.run_that_fits()
     cycles = samples.origin.join(samples.features[[*samples.channels, "fpi", "tpi"]])
     by_chainage = bool(cycles["chainage"].notna().any())

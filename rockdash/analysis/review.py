@@ -1,6 +1,7 @@
 """Trying a stable-stage rule on a project's logs without saving it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -8,11 +9,13 @@ import pandas as pd
 
 from rockdash.channels import SECOND
 from rockdash.classes import Scheme
-from rockdash.extraction.logs import FIRST_CLOCK_TIME, Drive, cutting, load_drive, loaded_drive, log_files, read_drive
-from rockdash.progress import Progress, no_progress
+from rockdash.extraction.drive import Drive, load_drive
+from rockdash.extraction.logs import FIRST_CLOCK_TIME, cutting
 from rockdash.project import Project
+from rockdash.samples import Samples, ranks
 from rockdash.settings import StageRule
 from rockdash.tunnel import stages, traces
+from rockdash.tunnel.boring import Boring
 from rockdash.tunnel.faults import doubts, suspicions
 
 PIXELS = 700
@@ -37,9 +40,18 @@ class View:
 
 
 @lru_cache(maxsize=2)
-def _try_rule(drive: Drive, rule: StageRule) -> tuple[stages.Stages, pd.DataFrame]:
-    found = stages.find_stages(drive.boring, rule)
-    return found, stages.kept(drive.boring, found).assign(threshold=stages.cycle_thresholds(drive.boring, rule))
+def _kept(drive: Drive, rule: StageRule) -> pd.DataFrame:
+    return drive.by_cycle(rule, stages.kept)
+
+
+@lru_cache(maxsize=2)
+def _scatter(drive: Drive, rule: StageRule) -> pd.DataFrame:
+    return drive.by_cycle(rule, lambda boring, found: {"stable_scatter": stages.scatter(boring, found)})
+
+
+@lru_cache(maxsize=2)
+def _logged(samples: Samples) -> pd.DataFrame:
+    return samples.origin.dropna(subset="log_cycle").sort_values("log_cycle", ignore_index=True)
 
 
 @lru_cache(maxsize=4)
@@ -47,55 +59,46 @@ def _window(drive: Drive, start: int, end: int) -> tuple[pd.DataFrame, bool]:
     return drive.window(start, end, PIXELS)
 
 
-def open_drive(project: Project, progress: Progress = no_progress) -> Drive:
-    """The logs that a review works on. Only the first call reads them."""
-    if loaded_drive(project.store, log_files(project.manifest)) is None:
-        _try_rule.cache_clear()  # they would keep the previous drive in memory
-        _window.cache_clear()
-    return load_drive(project.store, project.manifest, progress)
-
-
 class Review:
     """The logs' cycles under a trial rule, beside the same cycles under the saved one. `by_hand` is a trial stage."""
 
     def __init__(self, project: Project, rule: StageRule, by_hand: tuple[int, int] | None = None) -> None:
-        self.drive = open_drive(project)
-        samples = project.extract()
-        self.scheme = samples.scheme
-        self.saved = samples.origin.dropna(subset="log_cycle").sort_values("log_cycle", ignore_index=True)
-        self.rule = cutting(project.manifest, self.drive.files, rule)
+        self.drive, samples = load_drive(project.store, project.log_files), project.extract()
+        self.scheme, self.features, self.saved = samples.scheme, samples.features, _logged(samples)
+        self.rule, saved = (cutting(project.manifest, self.drive.files, r) for r in (rule, project.settings.stage_rule))
         if by_hand:
             self.rule = self.rule.changed(by_hand=(*self.rule.by_hand, by_hand))
-        self.features = samples.features
-        self.stages, kept = _try_rule(self.drive, self.rule)
-        self.cycles = self.saved.assign(**kept)
+        self.is_saved = self.rule == saved
+        self.cycles = self.saved.assign(
+            **{} if self.is_saved else _kept(self.drive, self.rule),
+            threshold=stages.cycle_thresholds(self.saved, self.rule),
+        )
 
     @cached_property
     def suspicious(self) -> pd.DataFrame:
         """The cycles that deserve a look or are excluded."""
-        cycles = self.cycles.assign(suspicious=suspicions(self.cycles))
+        cycles = self.cycles if self.is_saved else self.cycles.assign(suspicious=suspicions(self.cycles))
         return cycles[(cycles["suspicious"] != "") | cycles["excluded"].notna()]
 
     @cached_property
     def doubtful(self) -> pd.DataFrame:
         """All cycles with their `doubt` and `why`, the most doubtful first."""
-        cycles = self.cycles.assign(stable_scatter=stages.scatter(self.drive.boring, self.stages))
+        cycles = self.cycles if self.is_saved else self.cycles.assign(**_scatter(self.drive, self.rule))
         return cycles.join(doubts(cycles)).sort_values("doubt", ascending=False, kind="stable")
+
+    def cuts(self, positions: Iterable[int]) -> Iterator[tuple[Boring, stages.Stages]]:
+        """The rows and the stable stages of single cycles."""
+        return ((boring, stages.find_stages(boring, self.rule)) for boring in self.drive.cycles(positions))
 
     def stable_span(self, position: int) -> tuple[int, int]:
         """Where one cycle's first stable stage starts and its last one ends, in seconds from the cycle's start."""
-        boring, own = self.drive.boring, self.stages.cycle == position
-        ends = (
-            boring.clock[[self.stages.starts[own][0], self.stages.stops[own][-1]]]
-            - boring.clock[boring.offsets[position]]
-        )
-        return round(ends[0] / SECOND), round(ends[1] / SECOND)
+        boring, found = next(self.cuts([position]))
+        return round(boring.clock[found.starts[0]] / SECOND), round(boring.clock[found.stops[-1]] / SECOND)
 
     def means(self, position: int) -> dict[str, float]:
         """One cycle's stable means."""
-        own = self.stages.cycle == position
-        found = stages.Stages(self.stages.starts[own], self.stages.stops[own], self.stages.cycle[own])
-        return stages.stable_means(self.drive.boring, found).iloc[position].dropna().to_dict()
+        means = stages.stable_means(*next(self.cuts([position])))
+        return {name: float(mean) for name, (mean,) in means.items() if not np.isnan(mean)}
 
     @cached_property
     def changed(self) -> pd.DataFrame:
@@ -106,12 +109,13 @@ class Review:
 
     def totals(self, saved: bool = False) -> pd.DataFrame:
         """Cycles, seconds and metres, in all and kept, by mapped class."""
-        cycles = self.saved if saved else self.cycles
-        counted = cycles[["seconds", "bored", "stable_seconds", "stable_metres"]].assign(
-            cycles=1, stable_cycles=cycles["stable_seconds"] > 0
-        )
-        totals = counted.groupby(cycles["class"].fillna(UNMAPPED)).sum()
-        return totals.loc[[name for name in dict.fromkeys([*self.scheme.names, UNMAPPED]) if name in totals.index]]
+        cycles, names = self.saved if saved else self.cycles, pd.Index([*self.scheme.names, UNMAPPED], name="class")
+        group = ranks(cycles["class"], self.scheme) % len(names)
+        measures = cycles[["seconds", "bored", "stable_seconds", "stable_metres"]].items()
+        totals = {name: np.bincount(group, values, len(names)) for name, values in measures}
+        counts = {"cycles": group, "stable_cycles": group[cycles["stable_seconds"] > 0]}
+        table = pd.DataFrame(totals | {name: np.bincount(own, None, len(names)) for name, own in counts.items()}, names)
+        return table[table["cycles"] > 0]
 
     @property
     def extent(self) -> tuple[int, int]:
@@ -120,36 +124,24 @@ class Review:
 
     def around(self, position: int) -> tuple[int, int]:
         """A window that shows one cycle, by its row in `cycles`."""
-        return _around(self.cycles.iloc[position])
+        start, end = (self.cycles[side].iloc[position] for side in ("start", "end"))
+        margin = max(0.12 * (end - start), 120 * SECOND)
+        return int(start - margin), int(end + margin)
 
     def nearest(self, time: int) -> int:
         """The row of the cycle nearest to a time."""
         return int(np.maximum(self.cycles["start"] - time, time - self.cycles["end"]).argmin())
 
     def view(self, start: int, end: int) -> View:
-        return _view(self.drive, self.stages, self.cycles, self.scheme, start, end)
-
-
-def _around(cycle: pd.Series) -> tuple[int, int]:
-    margin = max(0.12 * (cycle["end"] - cycle["start"]), 120 * SECOND)
-    return int(cycle["start"] - margin), int(cycle["end"] + margin)
-
-
-def _view(drive: Drive, found: stages.Stages, cycles: pd.DataFrame, scheme: Scheme, start: int, end: int) -> View:
-    rows, single = _window(drive, start, end)
-    spans = traces.stage_spans(drive.boring, found, drive.trials, start, end)
-    first, last = traces.stage_at(spans, rows["time"].to_numpy()), traces.stage_at(spans, rows["end"].to_numpy() - 1)
-    rows = rows.assign(stage=first, kept=(first == "stable") & (single | (last == "stable")))
-    shown = cycles[(cycles["end"] > start) & (cycles["start"] < end)]
-    return View(start, end, rows, single, traces.coarsen(spans, start, end, 2 * PIXELS), shown, scheme)
+        rows, single = _window(self.drive, start, end)
+        spans = self.drive.spans(self.rule, start, end)
+        first, last = (traces.stage_at(spans, time.to_numpy()) for time in (rows["time"], rows["end"] - 1))
+        rows = rows.assign(stage=first, kept=(first == "stable") & (single | (last == "stable")))
+        shown = self.cycles[(self.cycles["end"] > start) & (self.cycles["start"] < end)]
+        return View(start, end, rows, single, traces.coarsen(spans, start, end, 2 * PIXELS), shown, self.scheme)
 
 
 def cycle_view(project: Project, cycle: pd.Series) -> View:
-    """One cycle under the saved rule, reading only the logs around it."""
-    start, end = _around(cycle)
-    near = tuple(file for file in log_files(project.manifest) if file.start <= end and file.end >= start)
-    drive, rule = read_drive(project.store, near), cutting(project.manifest, near, project.settings.stage_rule)
-    own = np.abs(drive.boring.cycles["start"] - cycle["start"]).argmin()
-    shown = cycle.to_frame().T.infer_objects().assign(threshold=stages.cycle_thresholds(drive.boring, rule)[own])
-    shown = shown.astype({"class": "str"})
-    return _view(drive, stages.find_stages(drive.boring, rule), shown, project.extract().scheme, start, end)
+    """One cycle under the saved rule."""
+    review, position = Review(project, project.settings.stage_rule), int(cycle["log_cycle"])
+    return replace(review.view(*review.around(position)), cycles=review.cycles.iloc[[position]])

@@ -139,7 +139,7 @@ def per_recording(project: Project) -> pd.DataFrame:
 
 def cycle_spectrogram(project: Project, cycle: pd.Series, channel: str) -> Spectrogram:
     """A logged channel over one tunnel cycle, in frames of at least two revolutions."""
-    log = load_window(project.store, project.manifest, int(cycle["start"]), int(cycle["end"])).dropna(subset=channel)
+    log = load_window(project.store, project.log_files, int(cycle["start"]), int(cycle["end"])).dropna(subset=channel)
     if len(log) < 32:
         raise RockdashError(f"Cycle {cycle['cycle']} has only {len(log)} rows of this channel; a spectrogram needs 32.")
     seconds = (log["time"] - log["time"].iloc[0]).to_numpy() / SECOND

@@ -1,6 +1,5 @@
 """A tunnel project's cycles, from its logs and its cycle tables, as samples."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,25 +8,26 @@ import pandas as pd
 from rockdash.channels import STROKE_MEASURES, signal_of
 from rockdash.classes import scheme_for
 from rockdash.descriptors import penetration_index
+from rockdash.extraction.drive import load_drive
 from rockdash.extraction.exclusions import check_marks, exclusion_reasons
-from rockdash.extraction.logs import LogFile, cutting, loaded_drive, log_files, pieces
+from rockdash.extraction.logs import LogFile, cutting, log_files
+from rockdash.extraction.reels import Reel, reels
 from rockdash.extraction.vibration import cycle_vibration
 from rockdash.findings import Finding
 from rockdash.importing import revisions
 from rockdash.importing.placing import stationing_of
 from rockdash.samples import Samples
-from rockdash.settings import Settings, StageRule
-from rockdash.storage.cache import cached_table, saved_table
+from rockdash.settings import Settings
+from rockdash.storage.cache import cached_table
 from rockdash.storage.manifest import Manifest
 from rockdash.storage.store import Store
 from rockdash.tunnel import drive, indices, positions
 from rockdash.tunnel.faults import suspicions, unfinished
 from rockdash.tunnel.repeats import merge_tables, merge_with_logs
-from rockdash.tunnel.stages import measure, measure_cycles
+from rockdash.tunnel.stages import Cutting, measure
 from rockdash.tunnel.stationing import Stationing
 from rockdash.tunnel.weak_ground import signs_of_weak_ground
 
-_NEW_FILES = 32  # after more than this many, all logs are read again
 _TEXT = ("file", "source", "logged_class", "spikes", "frozen", "mended")
 _NUMBERS = (
     *("chainage", "chainage_start", "chainage_end", "time", "seconds", "bored", "stable_seconds", "stable_metres"),
@@ -40,6 +40,7 @@ _NUMBERS = (
         "cut_off",
         "ring",
         "stable_scatter",
+        "plateau",
         "stroke_thrust",
         *STROKE_MEASURES,
     ),
@@ -139,30 +140,18 @@ def _table_cycles(store: Store, manifest: Manifest, stationing: Stationing) -> p
 
 
 @lru_cache(maxsize=4)
-def _log_cycles(store: Store, files: tuple[LogFile, ...], rule: StageRule) -> pd.DataFrame:
-    """The logs' cycles, kept on disk so that only a new import or rule reads the logs again."""
+def _log_cycles(store: Store, files: tuple[LogFile, ...], rule: Cutting) -> pd.DataFrame:
     return cached_table(store, "cycles", (files, rule), lambda: _measure(store, files, rule))
 
 
-def _settled(store: Store, files: tuple[LogFile, ...], rule: StageRule) -> tuple[pd.DataFrame | None, int | None]:
-    """The cached cycles that the newest files cannot have changed, and the time (µs) from which they might."""
-    for count in range(len(files) - 1, max(len(files) - _NEW_FILES, 0), -1):
-        start = files[count].start
-        then = tuple(replace(f, hidden=tuple(span for span in f.hidden if span[0] < start)) for f in files[:count])
-        if (earlier := saved_table(store, "cycles", (then, rule))) is not None:
-            begun = earlier[earlier["start"] < start]
-            return (begun[:-1], int(begun["start"].iloc[-1])) if len(begun) else (None, None)
-    return None, None
+def _of_reel(reel: Reel, rule: Cutting) -> pd.DataFrame:
+    own = rule.changed(by_hand=[span for span in rule.by_hand if span[0] <= reel.end and span[1] >= reel.since])
+    return cached_table(reel.store, "reel", (reel.saved.name, own), lambda: measure(reel.boring(), own))
 
 
-def _measure(store: Store, files: tuple[LogFile, ...], rule: StageRule) -> pd.DataFrame:
-    if loaded := loaded_drive(store, files):
-        cycles = measure(loaded.boring, rule)
-    else:
-        settled, since = _settled(store, files, rule)
-        cycles = measure_cycles(pieces(store, files, since), rule)
-        if settled is not None:
-            cycles = pd.concat([settled[cycles.columns], cycles], ignore_index=True)
+def _measure(store: Store, files: tuple[LogFile, ...], rule: Cutting) -> pd.DataFrame:
+    parts = load_drive(store, files).reels if store.cached else reels(store, files)
+    cycles = pd.concat([_of_reel(reel, rule) for reel in parts], ignore_index=True)
     # A cycle is filed under the first log that reaches its start.
     reach = np.maximum.accumulate([file.end for file in files])
     home = pd.DataFrame(files).iloc[np.searchsorted(reach, cycles["start"])].reset_index(drop=True)

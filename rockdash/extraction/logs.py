@@ -1,9 +1,5 @@
 """A project's raw logs on one time axis."""
 
-import threading
-from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,24 +7,17 @@ import numpy as np
 import pandas as pd
 
 from rockdash.channels import SECOND
-from rockdash.progress import Progress, no_progress
 from rockdash.reading.files.sources import natural_order
 from rockdash.reading.repairs.clocks import HOUR, squeezed
-from rockdash.samples import Integers
 from rockdash.settings import StageRule
 from rockdash.storage.manifest import Import, Manifest
 from rockdash.storage.store import Store
-from rockdash.tunnel import traces
-from rockdash.tunnel.boring import Boring, concatenate, pack
-from rockdash.tunnel.cycles import GAP_INTERVALS, Piece, find_cycles, join_logs, pieces_of
+from rockdash.tunnel.cycles import GAP_INTERVALS, Piece, find_cycles, join_logs
 from rockdash.tunnel.stages import Cutting
 
 FIRST_CLOCK_TIME = 400_000_000 * SECOND  # 1982; files that count from zero are laid out before it
 _SPACING = 600 * SECOND
 _FEW_ROWS = 10
-_RAW_WINDOW = 2 * 86_400 * SECOND  # wider windows are drawn from the outline
-_loading = threading.Lock()
-_in_memory: list["Drive"] = []
 
 
 @dataclass(frozen=True)
@@ -43,6 +32,7 @@ class LogFile:
     end: int
     shift: int
     interval: int
+    rows: int
     has_classes: bool
     channels: tuple[str, ...]  # the project's, whether or not this file has them
     hidden: tuple[tuple[int, int], ...]  # times that a newer file holds
@@ -74,7 +64,9 @@ def log_files(manifest: Manifest) -> tuple[LogFile, ...]:
         source = "" if entry.clock else entry.id
         stored, span = (entry.table, entry.table_sha256, names[entry.id], source), (start + shift, end + shift)
         files.append(
-            LogFile(*stored, *span, shift, interval, bool(entry.classes), channels, hidden[entry.id], repeated)
+            LogFile(
+                *stored, *span, shift, interval, entry.rows, bool(entry.classes), channels, hidden[entry.id], repeated
+            )
         )
     return tuple(sorted(files, key=lambda file: file.start))
 
@@ -106,86 +98,12 @@ def read_log(store: Store, file: LogFile) -> pd.DataFrame:
     return table.assign(time=table["time"] + file.shift, interval=file.interval)
 
 
-def pieces(store: Store, files: tuple[LogFile, ...], since: int | None = None) -> Iterator[Piece]:
-    """The logs, or their rows from a time (µs) on, in pieces of whole cycles. It reads a few files ahead."""
-
-    def read(file: LogFile) -> pd.DataFrame:
-        log = read_log(store, file)
-        return log if since is None else log[log["time"] >= since]
-
-    def logs() -> Iterator[pd.DataFrame]:
-        with ThreadPoolExecutor(1) as pool:
-            ahead: deque[Future[pd.DataFrame]] = deque()
-            for file in files:
-                if since is None or file.end >= since:
-                    ahead.append(pool.submit(read, file))
-                if len(ahead) > 2:
-                    yield ahead.popleft().result()
-            yield from (job.result() for job in ahead)
-
-    return pieces_of(log for log in logs() if len(log))
-
-
-@dataclass(frozen=True, eq=False)
-class Drive:
-    """All that the sliders need of the logs, held in memory."""
-
-    store: Store
-    files: tuple[LogFile, ...]
-    boring: Boring
-    trials: Integers
-    outline: pd.DataFrame
-
-    def window(self, start: int, end: int, pixels: int) -> tuple[pd.DataFrame, bool]:
-        """The traces between two times (µs), and whether those are single rows and not an outline."""
-        files = tuple(file for file in self.files if file.start <= end and file.end >= start)
-        if end - start > _RAW_WINDOW or not files:
-            time, until = self.outline["time"].to_numpy(), self.outline["end"].to_numpy()
-            columns = {name: self.outline[name].to_numpy() for name in self.outline.columns.drop(["time", "end"])}
-        else:
-            time, until, columns = traces.trace_rows(_joined(self.store, files))
-        # One row beyond each side, so that lines run to the edge.
-        shown = slice(max(int(np.searchsorted(time, start)) - 1, 0), int(np.searchsorted(time, end)) + 1)
-        time, until, columns = (time[shown], until[shown], {name: values[shown] for name, values in columns.items()})
-        if len(time) > 2 * pixels:
-            return traces.outline(time, until, columns, max((end - start) // pixels, 1)), False
-        return pd.DataFrame({"time": time, "end": until, **columns}), bool(files) and end - start <= _RAW_WINDOW
-
-
 @lru_cache(maxsize=3)
-def _joined(store: Store, files: tuple[LogFile, ...]) -> Piece:
+def joined(store: Store, files: tuple[LogFile, ...]) -> Piece:
     return find_cycles(join_logs([read_log(store, file) for file in files]))
 
 
-def read_drive(store: Store, files: tuple[LogFile, ...], progress: Progress = no_progress) -> Drive:
-    trials, outlines = [], []
-
-    def packed() -> Iterator[Boring]:
-        for number, piece in enumerate(pieces(store, files)):
-            progress(number / len(files), f"Reading the logs, once: {number + 1:,} of {len(files):,}")
-            trials.append(traces.idling(piece))
-            outlines.append(traces.outline(*traces.trace_rows(piece), traces.OUTLINE_STEP))
-            yield pack(piece)
-
-    boring = concatenate(packed())
-    return Drive(store, files, boring, np.concatenate(trials), pd.concat(outlines, ignore_index=True))
-
-
-def loaded_drive(store: Store, files: tuple[LogFile, ...]) -> Drive | None:
-    """These logs, if they are in memory already."""
-    return next((drive for drive in _in_memory if (drive.store, drive.files) == (store, files)), None)
-
-
-def load_drive(store: Store, manifest: Manifest, progress: Progress = no_progress) -> Drive:
-    """The project's logs, read once and shared until they change."""
-    with _loading:
-        if (drive := loaded_drive(store, files := log_files(manifest))) is None:
-            _in_memory.clear()  # first, so that two drives are never held at once
-            _in_memory.append(drive := read_drive(store, files, progress))
-        return drive
-
-
-def load_window(store: Store, manifest: Manifest, start: int, end: int) -> pd.DataFrame:
+def load_window(store: Store, files: tuple[LogFile, ...], start: int, end: int) -> pd.DataFrame:
     """The logs' rows from one time (µs) up to another."""
-    log = _joined(store, tuple(file for file in log_files(manifest) if file.start < end and file.end >= start)).log
+    log = joined(store, tuple(file for file in files if file.start < end and file.end >= start)).log
     return log[log["time"].between(start, end, inclusive="left")]

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from rockdash.models import learners, workers
+from rockdash.models import learners
 from rockdash.models.combinations import Base, label
 from rockdash.models.learners import State, part, under
 from rockdash.models.learners.sizes import Sizes
@@ -92,6 +92,8 @@ def fit_bases(
     base_fits: Sequence[BaseFit], cache: Cache | None = None, progress: Progress = no_progress
 ) -> list[State]:
     """The result of each fit. Equal ones, and those that the cache has seen, are not fitted again."""
+    from rockdash.models import workers  # joblib is too slow to load for the first page
+
     keys = [base_fit.key() for base_fit in base_fits]
     distinct = dict(zip(keys, base_fits, strict=True))
     results = {key: found for key in distinct if cache and (found := cache.get(key)) is not None}

@@ -30,25 +30,23 @@ def _boxes(corners: list[tuple[Any, Any, int]], colour: str, name: str) -> Trace
 
 def contact_sheet(review: Review, shown: pd.DataFrame) -> Figure:
     """Each cycle fills its cell, on scales of its own. The first is at the top left."""
-    boring, found = review.drive.boring, review.stages
     lines: dict[str, tuple[list[Any], list[Any]]] = {name: ([], []) for name in ("torque", "rate", "threshold")}
     kept, cut, places = [], [], []
-    for number, (position, threshold) in enumerate(shown["threshold"].items()):
+    for number, ((boring, found), threshold) in enumerate(
+        zip(review.cuts(shown.index), shown["threshold"], strict=True)
+    ):
         left, low = number % COLUMNS, ROWS - 1 - number // COLUMNS
-        first, stop = boring.offsets[[position, position + 1]]
-        clock = boring.clock[first : stop + 1]
-        across = left + _WIDE * (clock - clock[0]) / (clock[-1] - clock[0])
-        values = {name: boring.rows[name][first:stop] for name in ("torque", "rate")}
+        across = left + _WIDE * boring.clock / boring.clock[-1]
+        values = {name: boring.rows[name] for name in ("torque", "rate")}
         points = outline(across[:-1], across[:-1], values, _WIDE / _POINTS)
-        tops = points.max().fillna(1).clip(lower=1e-6) * 1.05
+        tops = {name: 1.05 * max(np.nan_to_num(np.fmax.reduce(values[name]), nan=1), 1e-6) for name in values}
         tops["rate"] = max(tops["rate"], 1.1 * threshold)
         for name in values:
             lines[name][0].append(points["time"])
-            lines[name][1].append(low + _TALL * points[name] / tops[name])
+            lines[name][1].append(low + _TALL * points[name].to_numpy() / tops[name])
         lines["threshold"][0].append([left, left + _WIDE])
         lines["threshold"][1].append([low + _TALL * threshold / tops["rate"]] * 2)
-        own = slice(*np.searchsorted(found.cycle, [position, position + 1]))
-        edges = across[np.r_[first, np.column_stack([found.starts[own], found.stops[own]]).ravel(), stop] - first]
+        edges = across[np.r_[0, np.column_stack([found.starts, found.stops]).ravel(), -1]]
         cut += [(a, b, low) for a, b in zip(edges[::2], edges[1::2], strict=True)]
         kept += [(a, b, low) for a, b in zip(edges[1:-1:2], edges[2::2], strict=True)]
         places.append((left, low + _TALL + 0.11))

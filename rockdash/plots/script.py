@@ -1,8 +1,8 @@
-"""Where Plotly's own JavaScript lies, so that no chart needs the internet."""
+"""Plotly's JavaScript, so that no chart needs the internet.
 
-from importlib.util import find_spec
+It is its makers' cartesian bundle (plotly.js-cartesian-dist-min on npm), which is a third the size of the whole.
+"""
+
 from pathlib import Path
 
-_SPEC = find_spec("plotly")  # found without the cost of importing it
-assert _SPEC is not None and _SPEC.origin is not None
-PLOTLY_SCRIPT = Path(_SPEC.origin).parent / "package_data" / "plotly.min.js"
+PLOTLY_SCRIPT = Path(__file__).with_name("plotly-cartesian.min.js")

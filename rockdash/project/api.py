@@ -1,7 +1,9 @@
 """The one door to a project, for the dashboard, the command line and Python alike."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -18,12 +20,13 @@ from rockdash.progress import Progress, no_progress, part_of
 from rockdash.project import jobs, studies, working
 from rockdash.project.answers import answers
 from rockdash.project.classify import gaps, why_inapplicable
-from rockdash.project.data import ProjectData, sample_state
+from rockdash.project.data import ProjectData, sample_state, samples_of
 from rockdash.project.runs import Run, load_run, save_run
 from rockdash.project.verify import Verification, verify
 from rockdash.samples import Samples
 from rockdash.settings import Recipe
 from rockdash.storage.cache import ArrayCache, cached_table, prune
+from rockdash.storage.store import Store
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,13 @@ def _plan(samples: Samples, choices: dict[str, Any]) -> Plan:
     return plan_run(family, samples, recipe)
 
 
+@lru_cache(maxsize=2)
+def _answers(store: Store, saved: bytes, run_id: int) -> pd.DataFrame:
+    run, facts = load_run(store, run_id), store.manifest_of(saved).settings.facts
+    key = run.id, run.record, hashlib.sha256(sample_state(store, saved)).digest(), facts
+    return cached_table(store, "answers", key, lambda: answers(run, samples_of(store, saved, run.record.settings)))
+
+
 class Project(ProjectData):
     """A project folder, with its data and its runs. With `create`, it is made if it does not exist yet."""
 
@@ -55,8 +65,8 @@ class Project(ProjectData):
         return self._train(recipe | {"model": model}, adopt, progress)
 
     def _train(self, recipe: dict[str, Any], adopt: bool, progress: Progress, automatic: bool = False) -> Run:
-        manifest = self.manifest
-        samples = self._extract(manifest)
+        saved = self.store.saved()
+        manifest, samples = self.store.manifest_of(saved), samples_of(self.store, saved)
         plan = _plan(samples, recipe)
         family = family_named(plan.recipe.model)
         blank = family.estimator(plan.recipe, plan.scheme, samples.is_rig)
@@ -76,9 +86,9 @@ class Project(ProjectData):
     def update(self, progress: Progress = no_progress) -> Update:
         """Import what is new or has grown in the remembered folders, and refit the model in use with its own recipe."""
         receipts = folders.import_new(self.store, part_of(progress, 0, 0.5))
-        if not (self.manifest.runs and (self.run().is_retired or self.run().changes_since(self.manifest))):
+        run = self.run() if self.manifest.runs else None
+        if not (run and (run.is_retired or run.changes_since(self.manifest))):
             return Update(receipts)
-        run = self.run()
         # Lengths that were chosen to suit the drive are chosen anew, as it has grown.
         left_open = {"warmup", "step"} - set(run.record.chosen or ["warmup"] * run.is_retired or ["warmup", "step"])
         try:
@@ -107,11 +117,7 @@ class Project(ProjectData):
 
     def classify(self, run_id: int | None = None) -> pd.DataFrame:
         """Every sample's answer from a run, by default the one in use, under that run's own extraction settings."""
-        run, manifest = self.run(run_id), self.manifest
-        key = run.id, run.record, sample_state(manifest), manifest.settings.facts
-        return cached_table(
-            self.store, "answers", key, lambda: answers(run, self._extract(manifest, run.record.settings))
-        )
+        return _answers(self.store, self.store.saved(), self.run(run_id).id).copy(deep=False)
 
     def verify(self, progress: Progress = no_progress) -> Verification:
         """Recompute the run in use from the stored data, and say what differs."""

@@ -1,6 +1,7 @@
 """Applying a run's final model to a project's present samples, and what stands in the way."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -30,6 +31,8 @@ def why_inapplicable(run: Run, samples: Samples) -> str:
 def for_run(run: Run, samples: Samples) -> Samples:
     """The samples with a column for each of the run's features, empty where the data lacks it."""
     absent = [name for name in run.recipe.features if name not in samples.features]
+    if not absent:
+        return samples
     return replace(samples, features=samples.features.reindex(columns=[*samples.features, *absent]))
 
 
@@ -39,6 +42,7 @@ def lags(run: Run, samples: Samples) -> Floats:
     return np.where(new, 0.0, run.recipe.lag)
 
 
+@lru_cache(maxsize=2)
 def inputs_of(run: Run, samples: Samples, scheme: Scheme) -> Floats:
     return run.family.inputs(run.estimator, for_run(run, samples), run.recipe, scheme, lags(run, samples))
 
@@ -78,9 +82,9 @@ def gaps(run: Run, samples: Samples) -> list[Finding]:
 
 def never_seen(run: Run, samples: Samples) -> list[str]:
     """The project's classes that the model had no sample of. Class I is too rare in tunnels to be worth naming."""
-    trained = set(run.samples.origin.loc[run.samples.origin["trained_on"], "class"])
+    trained = set(run.samples.origin.loc[run.samples.origin["trained_on"], "class"].unique())
     return [
         name
         for name in samples.scheme.names
-        if name not in trained and (name != "I" or name in set(samples.origin["class"]))
+        if name not in trained and (name != "I" or samples.origin["class"].eq(name).any())
     ]

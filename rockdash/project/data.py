@@ -1,6 +1,6 @@
 """A project's settings, files, face log and samples."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -11,7 +11,9 @@ import pandas as pd
 from rockdash.channels import SECOND
 from rockdash.classes import MAX_CLASSES, scheme_for
 from rockdash.errors import RockdashError, refusal
+from rockdash.extraction.drive import load_drive
 from rockdash.extraction.exclusions import covers, exclusion_of, holds
+from rockdash.extraction.logs import LogFile, log_files
 from rockdash.extraction.recordings import Recording, recordings
 from rockdash.extraction.sampling import extract
 from rockdash.findings import Finding, finding
@@ -43,9 +45,21 @@ def _samples(store: Store, saved: bytes, settings: Settings) -> Samples:
     return extract(store, Manifest.model_validate_json(saved).model_copy(update={"settings": settings}), settings)
 
 
-def sample_state(manifest: Manifest) -> bytes:
+@lru_cache(maxsize=2)
+def sample_state(store: Store, saved: bytes) -> bytes:
     """The part of a project that its samples depend on, besides the settings."""
-    return manifest.model_dump_json(include={"imports", "face_log", "exclusions", "checks"}).encode()
+    return store.manifest_of(saved).model_dump_json(include={"imports", "face_log", "exclusions", "checks"}).encode()
+
+
+def samples_of(store: Store, saved: bytes, settings: Settings | None = None) -> Samples:
+    """The samples of the project as it was `saved`."""
+    own = store.manifest_of(saved).settings
+    return _samples(store, sample_state(store, saved), settings.changed(**own.facts) if settings else own)
+
+
+@lru_cache(maxsize=2)
+def _log_files(store: Store, saved: bytes) -> tuple[LogFile, ...]:
+    return log_files(store.manifest_of(saved))
 
 
 class ProjectData:
@@ -63,6 +77,11 @@ class ProjectData:
     @property
     def manifest(self) -> Manifest:
         return self.store.manifest()
+
+    @property
+    def state(self) -> Hashable:
+        """Equal for as long as nothing in the project changes."""
+        return self.store, self.store.saved()
 
     @property
     def settings(self) -> Settings:
@@ -257,12 +276,16 @@ class ProjectData:
 
     def extract(self, settings: Settings | None = None) -> Samples:
         """The samples, with features kept apart from their origin."""
-        return self._extract(self.manifest, settings)
+        return samples_of(self.store, self.store.saved(), settings)
 
-    def _extract(self, manifest: Manifest, settings: Settings | None = None) -> Samples:
-        return _samples(
-            self.store, sample_state(manifest), (settings or manifest.settings).changed(**manifest.settings.facts)
-        )
+    @property
+    def log_files(self) -> tuple[LogFile, ...]:
+        return _log_files(self.store, self.store.saved())
+
+    def read_logs(self, progress: Progress = no_progress) -> None:
+        """Pack the logs that are new, which `extract` would otherwise do without a word."""
+        if files := self.log_files:
+            load_drive(self.store, files, progress)
 
     def samples(self) -> pd.DataFrame:
         """One row per cycle, in driving order, or per window."""

@@ -24,7 +24,7 @@ from rockdash.settings import ACTIONS, Recipe, Settings
 from rockdash.storage import migrations
 from rockdash.storage.cache import pack_arrays, read_arrays
 from rockdash.storage.manifest import Manifest, fingerprint
-from rockdash.storage.store import Store, now, parquet_bytes, parse_manifest
+from rockdash.storage.store import Store, now, parquet_bytes
 
 if TYPE_CHECKING:
     from rockdash.evaluation.training import Outcome
@@ -53,7 +53,7 @@ class Record(BaseModel):
     automatic: bool = False  # made by an update, so the next update replaces it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Run:
     """A trained model with its held-out predictions. Its parts are read when first used."""
 
@@ -126,7 +126,7 @@ class Run:
     @cached_property
     def state(self) -> Manifest:
         """The project as it was at training."""
-        return parse_manifest(self.store.read(self.file("state.json")), self.store.path.name)
+        return self.store.manifest_of(self.store.read(self.file("state.json")))
 
     @property
     def is_retired(self) -> bool:

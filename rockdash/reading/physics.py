@@ -42,9 +42,9 @@ def misfits(values: Columns) -> Iterator[Misfit]:
     ]
     for powers, factor, allowed, kind in relations:
         if powers.keys() <= values.keys():
-            columns = np.array([values[name].to_numpy() for name in powers])
-            working = columns[:, (columns > 0).all(axis=0)]
-            working = working[:, :: max(1, working.shape[1] // 2000)]
+            columns = [values[name].to_numpy() for name in powers]
+            rows = np.flatnonzero(np.all([column > 0 for column in columns], axis=0))
+            working = np.array([column[rows[:: max(1, len(rows) // 2000)]] for column in columns])
             if working.size:
                 ratio = factor * float(np.median(np.prod(working.T ** list(powers.values()), axis=1)))
                 if not allowed[0] <= ratio <= allowed[1]:
@@ -55,32 +55,32 @@ def misfits(values: Columns) -> Iterator[Misfit]:
 
 def too_small(values: Columns, raw: bool) -> dict[str, float]:
     """The channels whose typical value is less than any machine bores with. A `raw` log has standstills too."""
-    table = pd.DataFrame(values)
-    loads = table.filter(["torque", "thrust"])
+    step = max(1, max(map(len, values.values()), default=0) // 5000) if raw else 1
+    table = {name: column.to_numpy()[::step] for name, column in values.items()}
     if raw:
-        table = table.iloc[:: max(1, len(table) // 5000)]
-        loads, rate = (
-            loads.loc[table.index],
-            table.get("advance_rate", table.get("penetration", 0) * table.get("rpm", 1)),
-        )
-        low, high = loads.quantile([0.05, 0.95]).to_numpy() if len(loads.columns) else np.zeros((2, 0))
-        moving = (rate > 3) & (table.get("rpm", 1) > 0)
-        # Too small a unit of motion hides the advance, but the loads still show where the machine works.
-        working = (loads > high / 2).all(axis=1) & (high > 3 * low).all() & (len(low) == 2)
-        table = table[moving if moving.sum() >= 10 else working]
-    typical = {name: column[column > 0].median() for name, column in table.items() if (column > 0).mean() > 0.9}
+        rate = table.get("advance_rate", table.get("penetration", 0) * table.get("rpm", 1))
+        rows = (rate > 3) & (table.get("rpm", 1) > 0)
+        if np.sum(rows) < 10:
+            # Too small a unit of motion hides the advance, but the loads still show where the machine works.
+            loads = pd.DataFrame(table).reindex(columns=["torque", "thrust"])
+            low, high = loads.quantile([0.05, 0.95]).to_numpy()
+            rows = (loads > high / 2).all(axis=1).to_numpy() & (high > 3 * low).all()
+        table = {name: column[rows] for name, column in table.items()}
+    known = {name: column[column > 0] for name, column in table.items()}
+    typical = {name: float(np.median(own)) for name, own in known.items() if len(own) > 0.9 * len(table[name])}
     return {name: value for name, value in typical.items() if value < CHANNELS[name].least}
 
 
 def drop_impossible(table: pd.DataFrame) -> pd.DataFrame:
     """The table with NaN for values that no machine gives."""
-    table = table.copy()
-    motion = [name for name in ("penetration", "advance_rate") if name in table]
-    at_rest = (table[motion] <= 0).any(axis=1).to_numpy()
+    table, at_rest = table.copy(deep=False), np.zeros(len(table), bool)
+    for name in table.columns.intersection(["penetration", "advance_rate"]):
+        at_rest |= table[name].to_numpy() <= 0
     for name in table.columns.intersection(MACHINE_CHANNELS):
         values, limit = table[name].to_numpy(), CHANNELS[name].limit
-        offset = at_rest & (values < 0) & (values > -0.05 * limit)  # a sensor's zero drifts a little
-        table[name] = np.where(offset, 0.0, np.where((values >= 0) & (values <= limit), values, np.nan))
+        if not (possible := (values >= 0) & (values <= limit)).all():
+            offset = at_rest & (values < 0) & (values > -0.05 * limit)  # a sensor's zero drifts a little
+            table[name] = np.where(offset, 0.0, np.where(possible, values, np.nan))
     return table
 
 
@@ -92,8 +92,10 @@ def complete_channels(table: pd.DataFrame) -> pd.DataFrame:
         values = (full["advance_rate"] / full[divisor]).mask(full["advance_rate"] == 0, 0.0)
         return values.where(values <= CHANNELS[name].limit)
 
-    full["penetration"] = full["penetration"].fillna(quotient("penetration", "rpm"))
+    if full["penetration"].hasnans:
+        full["penetration"] = full["penetration"].fillna(quotient("penetration", "rpm"))
     if "rpm" not in table:
         full["rpm"] = quotient("rpm", "penetration")
-    full["power"] = full["power"].fillna(POWER_FACTOR * full["rpm"] * full["torque"])
+    if full["power"].hasnans:
+        full["power"] = full["power"].fillna(POWER_FACTOR * full["rpm"] * full["torque"])
     return full

@@ -1,13 +1,15 @@
 """Power spectra, and the spectrogram-based local amplification feature (SLAF)."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from rockdash.samples import Floats, Integers
 
 FRAME_SECONDS = 1
-_BATCH = 2**17  # values transformed at once, to stay in the processor's cache
+_BATCH = 2**18  # values transformed at once, to stay in the processor's cache
 
 
 def frame_size(rate: float) -> tuple[int, int]:
@@ -30,9 +32,13 @@ def frame_spectra(signal: Floats, rate: float, length: int, hop: int, top: float
     frames = np.lib.stride_tricks.sliding_window_view(signal, length)[::hop]
     power = np.empty((len(frames), len(frequencies)), dtype=signal.dtype)
     step = max(_BATCH // length, 1)
-    for first in range(0, len(frames), step):
+
+    def transform(first: int) -> None:
         spectrum = rfft(frames[first : first + step] * scaled, overwrite_x=True)[:, : len(frequencies)]
         power[first : first + step] = np.square(spectrum.real) + np.square(spectrum.imag)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list((pool.map if len(frames) > 4 * step else map)(transform, range(0, len(frames), step)))
     return frequencies, power
 
 

@@ -2,13 +2,14 @@
 
 import io
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from rockdash.errors import RockdashError
@@ -16,7 +17,7 @@ from rockdash.storage.manifest import fingerprint
 from rockdash.storage.store import Store
 
 Arrays = dict[str, NDArray[Any]]
-_VERSION = 5  # raise when the same inputs would give other results
+_VERSION = 6  # raise when the same inputs would give other results
 _MOST_BYTES = 2**30
 
 
@@ -54,29 +55,69 @@ class ArrayCache:
             self.store.write(self._name(key), pack_arrays(arrays))
 
 
-def _table_name(kind: str, key: object) -> str:
-    return f"cache/{kind}-{fingerprint(_VERSION, key)}.parquet"
+@dataclass(frozen=True)
+class MappedArrays:
+    """Large flat arrays in the cache, of which only the parts that are used get read.
+
+    They hold their file open, which on Windows keeps it from being deleted, so they are not to be kept.
+    """
+
+    store: Store
+    name: str
+
+    @classmethod
+    def of(cls, store: Store, key: object) -> "MappedArrays":
+        return cls(store, f"cache/mapped/{fingerprint(_VERSION, key)}.arrow")
+
+    def get(self, *prefixes: str) -> Arrays | None:
+        """Those whose names start in one of these ways."""
+        with suppress(OSError, pa.ArrowException):
+            if self.store.cached:
+                with pa.memory_map(str(self.store.path / self.name)) as file:
+                    (row := pa.ipc.open_file(file).get_batch(0)).validate()
+                names = [name for name in row.schema.names if name.startswith(prefixes)]
+                return {name: row[name].values.to_numpy(zero_copy_only=False) for name in names}
+        return None
+
+    def put(self, arrays: Arrays) -> bool:
+        """Whether they could be saved."""
+        if not self.store.cached:
+            return False
+        cells = {name: pa.LargeListArray.from_arrays([0, len(array)], array) for name, array in arrays.items()}
+        row, sink = pa.record_batch(cells), pa.BufferOutputStream()
+        with pa.ipc.new_file(sink, row.schema) as file:
+            file.write(row)
+        with suppress(RockdashError):
+            self.store.write(self.name, memoryview(sink.getvalue()))
+            return True
+        return False
 
 
-def saved_table(store: Store, kind: str, key: object) -> pd.DataFrame | None:
-    with suppress(RockdashError):
-        return store.read_table(_table_name(kind, key)) if store.cached else None
-    return None
+def keep_only(store: Store, used: Collection[MappedArrays]) -> None:
+    """Delete all other mapped arrays."""
+    for file in set(store.path.glob("cache/mapped/*.arrow")) - {store.path / arrays.name for arrays in used}:
+        with suppress(OSError):
+            file.unlink()
 
 
 def cached_table(store: Store, kind: str, key: object, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-    if (table := saved_table(store, kind, key)) is None:
-        table = compute()
-        with suppress(RockdashError):
-            store.write_table(_table_name(kind, key), table)
-        prune(store)
+    name = f"cache/{kind}-{fingerprint(_VERSION, key)}.parquet"
+    with suppress(RockdashError):
+        if store.cached:
+            return store.read_table(name)
+    table = compute()
+    with suppress(RockdashError):
+        store.write_table(name, table)
+    prune(store)
     return table
 
 
 def prune(store: Store) -> None:
-    """Delete the oldest results beyond a gigabyte."""
+    """Delete the oldest results beyond a gigabyte. Mapped arrays do not count."""
     with suppress(OSError):
-        files = sorted(((file.stat(), file) for file in store.path.glob("cache/*")), key=lambda pair: -pair[0].st_mtime)
+        files = sorted(
+            ((file.stat(), file) for file in store.path.glob("cache/*.*")), key=lambda pair: -pair[0].st_mtime
+        )
         for total, (_, file) in zip(np.cumsum([stat.st_size for stat, _ in files]), files, strict=True):
             if total > _MOST_BYTES:
                 file.unlink()

@@ -24,7 +24,7 @@ FORMAT_1_PARAMETERS: dict[str, Fields] = {
 }
 
 
-def from_format_1(fields: Fields, read_table: Callable[[str], pd.DataFrame] | None) -> Fields:
+def from_format_1(fields: Fields, read_table: Callable[[str], pd.DataFrame]) -> Fields:
     """Format 2 keeps findings for sentences, each revision's shift, and where an excluded table row lies."""
     for entry in fields["imports"]:
         entry.update(id=entry["sha256"][:16], notes=[_as_written(note) for note in entry["notes"]])
@@ -38,7 +38,7 @@ def from_format_1(fields: Fields, read_table: Callable[[str], pd.DataFrame] | No
     tables = {entry["sha256"][:16]: entry["table"] for entry in fields["imports"] if entry["kind"] == "cycles"}
     for exclusion in fields["exclusions"]:
         exclusion["unbroken"] = exclusion["source"] not in tables
-        if read_table and exclusion["source"] in tables:
+        if exclusion["source"] in tables:
             with suppress(RockdashError, KeyError):  # a lost table must not keep the project from opening
                 row = read_table(tables[exclusion["source"]]).loc[exclusion["at"]].dropna()
                 means = row.filter(["rpm", "torque", "power", "penetration", "thrust"]).to_dict()

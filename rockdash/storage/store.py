@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -26,6 +26,7 @@ from rockdash.storage.manifest import FORMAT, Manifest
 MANIFEST = PROJECT_FILE
 _LOCK = ".lock"
 _ABANDONED = 600  # s after which no writer can still be at a partial file
+_last_saved = [b""]
 
 
 class Stored(Protocol):
@@ -56,9 +57,10 @@ def parquet_bytes(table: pd.DataFrame) -> memoryview:
     return memoryview(sink.getvalue())
 
 
-@lru_cache(maxsize=8)
-def parse_manifest(content: bytes, name: str, read_table: Callable[[str], pd.DataFrame] | None = None) -> Manifest:
+@lru_cache(maxsize=4)
+def parse_manifest(content: bytes, store: "Store") -> Manifest:
     """The content of a project.json of any format so far, in today's."""
+    name = store.path.name
     try:
         fields = json.loads(content)
         if fields["format"] > FORMAT:
@@ -67,13 +69,13 @@ def parse_manifest(content: bytes, name: str, read_table: Callable[[str], pd.Dat
                 f"{FORMAT}. Install a newer rockdash to open it."
             )
         return Manifest.model_validate(
-            migrations.from_format_1(fields, read_table) if fields["format"] == 1 else fields
+            migrations.from_format_1(fields, store.read_table) if fields["format"] == 1 else fields
         )
     except (ValueError, KeyError, TypeError):
         raise RockdashError(f"{MANIFEST} of the project {name} is damaged. Restore it from a backup.") from None
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=1)
 def _format_of(content: bytes) -> int:
     return json.loads(content)["format"]
 
@@ -104,10 +106,19 @@ class Store:
 
     def manifest(self) -> Manifest:
         """The saved state. It is shared between readers: change it only through `edit`."""
-        return parse_manifest(self.read(MANIFEST), self.path.name, self.read_table)
+        return self.manifest_of(self.saved())
+
+    def manifest_of(self, saved: bytes) -> Manifest:
+        return parse_manifest(saved, self)
+
+    def saved(self) -> bytes:
+        """The content of project.json. While that stays the same it is the same object, and so a cheap key."""
+        if (content := self.read(MANIFEST)) != (known := _last_saved[0]):
+            known = _last_saved[0] = content
+        return known
 
     def _saved_format(self) -> int:
-        return _format_of(self.read(MANIFEST))
+        return _format_of(self.saved())
 
     @contextmanager
     def edit(self) -> Iterator[Manifest]:

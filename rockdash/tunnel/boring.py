@@ -1,7 +1,7 @@
 """The rows inside cycles, packed so that a new threshold can be tried on a whole drive at once."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -17,6 +17,7 @@ _CHAINAGE_SLACK = 5.0  # m that a reading may stray, beyond the length bored, be
 _STALE = 60 * SECOND
 _FRESH_READINGS = 10
 _BLOCK = 2**17  # rows
+_SUMMED = 16  # rows
 
 
 @dataclass(frozen=True)
@@ -26,20 +27,47 @@ class Boring:
     `rows` holds the channels, `rate` (mm/min) and `advance` (m) in single precision. `cycles` holds
     what no threshold changes: `start` and `end` (µs), `seconds`, `bored` (m), `plateau` (mm/min),
     `chainage_start`, `chainage_end`, the channels with `spikes` or `frozen`, the stroke's measures,
-    and whether the log
-    is `cut_off` while the machine advances.
+    and whether the log is `cut_off` while the machine advances. `sums` may hold the `block_sums` of some `rows`.
     """
 
     rows: dict[str, Floats]
     clock: Integers
     offsets: Integers
     cycles: pd.DataFrame
+    sums: dict[str, Floats] = field(default_factory=dict)
 
     def times(self, cycle: Integers, row: Integers) -> Integers:
         """The time (µs) at which rows of the given cycles begin."""
         start, end = self.cycles["start"].to_numpy()[cycle], self.cycles["end"].to_numpy()[cycle]
         first, last = self.clock[self.offsets[cycle]], self.clock[self.offsets[cycle + 1]]
         return start + ((self.clock[row] - first) * ((end - start) / (last - first))).astype(np.int64)
+
+    def totals(self, names: Sequence[str], starts: Integers, stops: Integers) -> list[Floats]:
+        """`span_sums` of some of the rows. With `sums`, only the rows at the ends of each span are looked at."""
+        if not self.sums:
+            return [span_sums(self.rows[name], starts, stops) for name in names]
+        first, last = -(-starts // _SUMMED), stops // _SUMMED
+        whole = last > first
+        edges = np.where(whole, [starts, first * _SUMMED, last * _SUMMED, stops], [starts, stops, stops, stops])
+        lows, highs = edges[::2].T.ravel(), edges[1::2].T.ravel()
+        rows, owner = span_rows(lows, highs), np.repeat(np.arange(len(lows)) // 2, highs - lows)
+        inner, found = np.column_stack([first, last])[whole].ravel(), []
+        for name in names:
+            found.append(np.bincount(owner, self.rows[name].take(rows), len(starts)).astype(float))
+            found[-1][whole] += np.add.reduceat(self.sums[name], inner)[::2]
+        return found
+
+    def excerpt(self, cycle: int) -> "Boring":
+        """A copy of one cycle."""
+        first, stop = self.offsets[[cycle, cycle + 1]]
+        rows = {name: values[first:stop].copy() for name, values in self.rows.items()}
+        clock = self.clock[first : stop + 1] - self.clock[first]
+        return Boring(rows, clock, np.array([0, stop - first]), self.cycles.iloc[cycle : cycle + 1])
+
+
+def block_sums(values: Floats) -> Floats:
+    """The sum of every sixteen rows, and a zero for the end."""
+    return np.append(values[: len(values) // _SUMMED * _SUMMED].reshape(-1, _SUMMED).sum(axis=1, dtype=float), 0)
 
 
 def span_sums(values: Floats, starts: Integers, stops: Integers) -> Floats:
@@ -125,22 +153,15 @@ def _chainage_ends(chainage: Floats, advance: Floats, clock: Integers) -> tuple[
     return start, end
 
 
-def concatenate(parts: Iterable[Boring]) -> Boring:
-    """Consecutive parts as one. Each is copied as it comes, so that no drive is ever in memory twice."""
-    rows: dict[str, Floats] = {}
-    offsets: list[Integers] = [np.zeros(1, np.int64)]
-    clock, cycles, length = np.zeros(1, np.int64), [], 0
-    for part in parts:
-        end = length + int(part.offsets[-1])
-        rows = rows or {name: np.zeros(0, np.float32) for name in part.rows}
-        if end >= len(clock):
-            for array in (clock, *rows.values()):
-                array.resize(end + end // 8 + 1, refcheck=False)
-        for name, values in part.rows.items():
-            rows[name][length:end] = values
-        clock[length + 1 : end + 1] = clock[length] + part.clock[1:]
-        offsets.append(length + part.offsets[1:])
-        cycles.append(part.cycles)
-        length = end
-    filled = {name: values[:length] for name, values in rows.items()}
-    return Boring(filled, clock[: length + 1], np.concatenate(offsets), pd.concat(cycles, ignore_index=True))
+def concatenate(parts: Sequence[Boring]) -> Boring:
+    """Consecutive parts as one."""
+
+    def running(counts: Iterable[Integers]) -> Integers:
+        return np.append(0, np.concatenate([np.diff(part) for part in counts]).cumsum())
+
+    return Boring(
+        {name: np.concatenate([part.rows[name] for part in parts]) for name in parts[0].rows},
+        running(part.clock for part in parts),
+        running(part.offsets for part in parts),
+        pd.concat([part.cycles for part in parts], ignore_index=True),
+    )

@@ -114,25 +114,27 @@ def join_logs(logs: list[pd.DataFrame]) -> pd.DataFrame:
     return joined.sort_values("time", kind="stable").drop_duplicates("time", ignore_index=True)
 
 
-def pieces_of(logs: Iterable[pd.DataFrame]) -> Iterator[Piece]:
+def _settled(log: pd.DataFrame, until: int) -> Piece | None:
+    """The start of a log that no rows from a time (µs) on can change."""
+    if (known := int(np.searchsorted(log["time"].to_numpy(), until))) < 2:
+        return None
+    piece, cut = find_cycles(log.iloc[:known]), known - 1  # the last row's duration depends on what follows
+    if len(piece.stops) and piece.duration[piece.stops[-1] : cut].sum() < LONGEST_PAUSE:
+        cut = piece.starts[-1]
+    return piece.head(cut) if cut else None
+
+
+def pieces_of(logs: Iterable[pd.DataFrame], until: int | None = None) -> Iterator[Piece]:
     """Cut logs, given in order of their first row, so that no cycle is split.
 
     Only an unfinished cycle is carried from one file to the next, so memory does not grow with the drive.
+    If another log is to follow from the time `until` (µs), the rows that it could change are left out.
     """
     pending = None
     for log in logs:
-        if pending is None:
-            pending = log
-            continue
-        settled = np.searchsorted(pending["time"].to_numpy(), log["time"].iloc[0])
-        cut = 0
-        if settled > 1:
-            piece = find_cycles(pending.iloc[:settled])
-            cut = int(settled) - 1  # the last row's duration depends on the next file
-            if len(piece.stops) and piece.duration[piece.stops[-1] : cut].sum() < LONGEST_PAUSE:
-                cut = piece.starts[-1]
-            if cut:
-                yield piece.head(cut)
-        pending = join_logs([pending.iloc[cut:], log])
-    if pending is not None:
-        yield find_cycles(pending)
+        if pending is not None and (piece := _settled(pending, log["time"].iloc[0])):
+            yield piece
+            pending = pending.iloc[len(piece.log) :]
+        pending = log if pending is None else join_logs([pending, log])
+    if pending is not None and (piece := find_cycles(pending) if until is None else _settled(pending, until)):
+        yield piece

@@ -49,8 +49,9 @@ def frozen_channels(rows: Mapping[str, Floats], clock: Integers, offsets: Intege
 
 def unfinished(cycles: pd.DataFrame) -> pd.Series:
     """Cycles (in driving order) whose log breaks off too early for them to say anything of the rock."""
-    usual = cycles["stable_seconds"].expanding().median().shift()
-    return cycles["cut_off"] & (cycles["seconds"] < LONGEST_RAMP) & ~(cycles["stable_seconds"] > usual / 2)
+    if not (early := cycles["cut_off"] & (cycles["seconds"] < LONGEST_RAMP)).any():
+        return early
+    return early & ~(cycles["stable_seconds"] > cycles["stable_seconds"].expanding().median().shift() / 2)
 
 
 def suspicions(cycles: pd.DataFrame) -> pd.Series:
@@ -67,7 +68,7 @@ def suspicions(cycles: pd.DataFrame) -> pd.Series:
     seconds = cycles["stable_seconds"]
     lengths = {"the log ends in its ramp-up; ": unfinished(cycles), "no stable stage; ": seconds == 0}
     lengths["too short; "] = seconds < SHORT_STAGE
-    length = np.select(list(lengths.values()), list(lengths), "")
+    length = pd.array([*lengths, ""], "str")[np.select(list(lengths.values()), range(len(lengths)), -1)]
     text = length + named(cycles["spikes"], "spikes in {}; ") + named(cycles["frozen"], "frozen {} sensor; ")
     return text.astype("str").str.removesuffix("; ")
 

@@ -86,16 +86,16 @@ REPAIRS = (wild_chainage, jumping_chainage, frozen_chainage)
 
 def mend(track: Track) -> tuple[Floats, pd.Series]:
     """The chainage, and for each cycle the name of the repair that moved it, or else an empty text."""
-    written, repaired = track.chainage, pd.Series("", range(len(track.chainage)), "str")
+    written, repaired = track.chainage, np.full(len(track.chainage), "", object)
     for repair in REPAIRS:
         wrong = repair(track) & ~np.isnan(track.chainage)
         repaired[wrong] = repair.__name__
         track = replace(track, chainage=np.where(wrong, np.nan, track.chainage))
-    frozen = (repaired == frozen_chainage.__name__).to_numpy()
-    reckoned = _reckoned(track, (repaired != "").to_numpy() | track.measured, frozen)
+    frozen, holes = repaired == frozen_chainage.__name__, np.isnan(track.chainage).any()
+    reckoned = _reckoned(track, (repaired != "") | track.measured, frozen) if holes else written
     stays = np.isnan(reckoned) & frozen
     repaired[np.isnan(written) & ~np.isnan(reckoned)] = "missing_chainage"
-    return np.where(stays, written, reckoned), repaired.mask(stays, "")
+    return np.where(stays, written, reckoned), pd.Series(np.where(stays, "", repaired), dtype="str")
 
 
 def _reckoned(track: Track, beyond: Flags, frozen: Flags) -> Floats:

@@ -17,13 +17,13 @@ def footprints(chainage: pd.Series, reach: float = _REACH) -> pd.DataFrame:
 
 def sections(chainage: pd.Series, classes: pd.Series, reach: float = _REACH) -> pd.DataFrame:
     """Runs of touching cycles with one class: `from`, `to`, `class` and the number of `cycles`."""
-    cycles = footprints(chainage, reach)
-    cycles["class"] = classes
-    breaks = (cycles["class"] != cycles["class"].shift()) | (cycles["from"] > cycles["to"].shift() + 1e-6)
-    joined = cycles.assign(cycles=1).groupby(breaks.cumsum())
-    return (
-        joined.agg({"from": "first", "to": "last", "class": "first", "cycles": "sum"}).dropna().reset_index(drop=True)
-    )
+    ends = footprints(chainage, reach)
+    named, (low, high) = classes.reindex(ends.index), ends.to_numpy().T
+    codes = named.factorize()[0]
+    firsts = np.flatnonzero((np.diff(codes, prepend=-2) != 0) | (low > np.roll(high, 1) + 1e-6))
+    counts = np.diff(firsts, append=len(codes))
+    joined = {"from": low[firsts], "to": high[firsts + counts - 1], "class": named.array[firsts], "cycles": counts}
+    return pd.DataFrame(joined)[codes[firsts] >= 0].reset_index(drop=True)
 
 
 def warning_sections(chainage: pd.Series, warned: pd.Series) -> pd.DataFrame:

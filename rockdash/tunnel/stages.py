@@ -1,7 +1,6 @@
 """Stable stages, and the statistics of each cycle over them."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,11 +11,10 @@ from rockdash.channels import SECOND, channels_of
 from rockdash.descriptors import nine_statistics
 from rockdash.samples import Floats, Integers
 from rockdash.settings import StageRule
-from rockdash.tunnel.boring import Boring, pack, span_rows, span_sums
+from rockdash.tunnel.boring import Boring, pack, span_rows
 from rockdash.tunnel.cycles import Piece
 
 _SAMPLED = 48  # rows of a cycle
-_MANY_ROWS = 10**6  # from here on, threads gain more than they cost
 
 
 @dataclass(frozen=True)
@@ -34,9 +32,9 @@ class Cutting(StageRule):
     by_hand: tuple[tuple[int, int], ...] = ()
 
 
-def cycle_thresholds(boring: Boring, rule: StageRule) -> Floats:
+def cycle_thresholds(cycles: pd.DataFrame, rule: StageRule) -> Floats:
     """The threshold of each cycle in mm/min."""
-    plateau = boring.cycles["plateau"].to_numpy()
+    plateau = cycles["plateau"].to_numpy()
     limits = plateau * rule.plateau_share if rule.rule == "plateau" else np.full(len(plateau), rule.threshold)
     return limits.astype(np.float32)
 
@@ -49,9 +47,9 @@ def find_stages(boring: Boring, rule: StageRule) -> Stages:
     """
     limit: Floats | np.float32 = np.float32(rule.threshold)
     if rule.rule == "plateau":
-        limit = np.repeat(cycle_thresholds(boring, rule), np.diff(boring.offsets))
+        limit = np.repeat(cycle_thresholds(boring.cycles, rule), np.diff(boring.offsets))
     above = boring.rows["rate"] > limit
-    changes = np.ones(len(above) + 1, dtype=bool)
+    changes = np.empty(len(above) + 1, dtype=bool)
     np.not_equal(above[1:], above[:-1], out=changes[1:-1])
     changes[boring.offsets] = True
     edges = np.flatnonzero(changes)
@@ -97,23 +95,21 @@ def _per_cycle(boring: Boring, stages: Stages, per_stage: Floats | Integers) -> 
     return np.bincount(stages.cycle, per_stage, minlength=len(boring.cycles)).astype(float)
 
 
-def kept(boring: Boring, stages: Stages) -> pd.DataFrame:
+def kept(boring: Boring, stages: Stages) -> dict[str, Floats]:
     """Each cycle's `stable_seconds` and `stable_metres`."""
     duration = boring.clock[stages.stops] - boring.clock[stages.starts]
-    metres = span_sums(boring.rows["advance"], stages.starts, stages.stops)
-    return pd.DataFrame(
-        {
-            "stable_seconds": _per_cycle(boring, stages, duration) / SECOND,
-            "stable_metres": _per_cycle(boring, stages, metres),
-        }
-    )
+    (metres,) = boring.totals(["advance"], stages.starts, stages.stops)
+    return {
+        "stable_seconds": _per_cycle(boring, stages, duration) / SECOND,
+        "stable_metres": _per_cycle(boring, stages, metres),
+    }
 
 
-def stable_means(boring: Boring, stages: Stages) -> pd.DataFrame:
+def stable_means(boring: Boring, stages: Stages) -> dict[str, Floats]:
     """Each cycle's mean of each channel over its stable rows, leaving out missing values."""
 
-    def mean(values: Floats) -> Floats:
-        count, sums = stages.stops - stages.starts, span_sums(values, stages.starts, stages.stops)
+    def mean(values: Floats, sums: Floats) -> Floats:
+        count = stages.stops - stages.starts
         if (holed := np.isnan(sums)).any():
             again = values[span_rows(stages.starts[holed], stages.stops[holed])]
             starts, missing = count[holed].cumsum() - count[holed], np.isnan(again)
@@ -123,10 +119,9 @@ def stable_means(boring: Boring, stages: Stages) -> pd.DataFrame:
         with np.errstate(invalid="ignore"):
             return _per_cycle(boring, stages, sums) / _per_cycle(boring, stages, count)
 
-    with ThreadPoolExecutor() as pool:
-        spread: Callable[..., Iterable[Floats]] = pool.map if boring.offsets[-1] > _MANY_ROWS else map
-        names = channels_of(boring.rows)
-        return pd.DataFrame(dict(zip(names, spread(mean, [boring.rows[name] for name in names]), strict=True)))
+    names = channels_of(boring.rows)
+    totals = boring.totals(names, stages.starts, stages.stops)
+    return {name: mean(boring.rows[name], sums) for name, sums in zip(names, totals, strict=True)}
 
 
 def _load_statistics(boring: Boring, stages: Stages) -> list[pd.DataFrame]:
@@ -142,7 +137,7 @@ def _load_statistics(boring: Boring, stages: Stages) -> list[pd.DataFrame]:
 def measure(boring: Boring, rule: StageRule) -> pd.DataFrame:
     """One row per cycle: where and when it was, what was kept of it, and its statistics over the stable rows."""
     stages = find_stages(boring, rule)
-    measures = kept(boring, stages), stable_means(boring, stages), *_load_statistics(boring, stages)
+    measures = pd.DataFrame(kept(boring, stages) | stable_means(boring, stages)), *_load_statistics(boring, stages)
     times = np.column_stack(
         [boring.times(stages.cycle, stages.starts), boring.times(stages.cycle, stages.stops)]
     ).ravel()

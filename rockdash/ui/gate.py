@@ -47,6 +47,8 @@ class Gate:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers["Content-Security-Policy"] = _POLICY
+                if headers.get("Content-Type", "").startswith("text/html"):
+                    headers["Link"] = "</rockdash/plotly.min.js>; rel=preload; as=script"
                 if _needs_password():  # not every browser repeats the password on a WebSocket
                     headers.append("Set-Cookie", f"{_COOKIE}={self.token}; HttpOnly; SameSite=Strict; Path=/")
             await send(message)

@@ -4,8 +4,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from importlib import import_module
+from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -34,12 +33,27 @@ PAGES = {
     "For the engineers": {"section": ("Section", "view_timeline"), "report": ("Report", "description")},
 }
 _ASSETS = APP_FOLDER / "assets"
+_getting_ready = threading.Lock()
 
 
 async def _plotly(request: Request) -> FileResponse:
-    # Naming an encoding keeps the server from compressing five megabytes for a browser on the same machine.
+    # Naming an encoding keeps the server from compressing it for a browser on the same machine.
     headers = {"Cache-Control": "max-age=86400", "Content-Encoding": "identity"}
     return FileResponse(PLOTLY_SCRIPT, media_type="text/javascript", headers=headers)
+
+
+def _get_ready() -> None:
+    """While the browser starts, load the libraries and the project that will probably be opened."""
+    with _getting_ready, suppress(RockdashError):
+        from rockdash.analysis import statements
+        from rockdash.analysis.ground import ground_of
+        from rockdash.project import Project
+        from rockdash.ui import session
+
+        for project in map(Project, list(session.known_projects().values())[:1]):
+            if project.manifest.runs and not project.manifest.is_rig:
+                ground_of(project)
+                statements.of_worsening(project.run())
 
 
 @asynccontextmanager
@@ -49,8 +63,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     host = "127.0.0.1" if address in ("0.0.0.0", "::") else f"[{address}]" if ":" in address else address
     url = f"http://{host}:{st.get_option('server.port')}"
     print(f"rockdash is at {url}. Keep this window open while you use it; Ctrl+C stops it.", file=sys.stderr)
-    # The libraries load while the browser starts.
-    threading.Thread(target=import_module, args=("rockdash.ui.sidebar",), daemon=True).start()
+    threading.Thread(target=_get_ready, daemon=True).start()
     if not st.get_option("server.headless"):
         threading.Timer(0.3, webbrowser.open, [url]).start()
     yield
@@ -71,6 +84,8 @@ def show_error(error: Exception) -> bool:
 
 def show() -> None:
     """Run the current page inside the frame."""
+    if _getting_ready.acquire(timeout=3):  # or its work would be done twice
+        _getting_ready.release()
     from rockdash.ui import sidebar
     from rockdash.ui.parts import notices
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from rockdash import installer
 
 BENCHMARKS = {
-    "tunnel": ["importing", "memory", "threshold", "one_more_day", "update", "tunnel_models", "growth"],
+    "tunnel": ["importing", "memory", "threshold", "one_more_day", "update", "reports", "tunnel_models", "growth"],
     "ground": ["guided_grid", "stack_grid"],
     "rig": ["slaf", "stack", "stack_accuracy"],
-    "pages": ["slider", "contact_sheet", "first_page", "every_page", "uploads"],
+    "pages": ["slider", "contact_sheet", "first_page", "every_page", "morning", "uploads"],
 }
 
 if __name__ == "__main__":

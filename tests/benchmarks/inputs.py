@@ -1,5 +1,6 @@
 """Inputs for the benchmarks, made once in a work folder. Their seeds are not the demos'."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -99,6 +100,19 @@ def rig(work, seed=SEED, depth=20):
 
 def copy_of(project, work: Path, cache=True):
     shutil.rmtree(work / "copy", ignore_errors=True)
-    return Project(
-        shutil.copytree(project.path, work / "copy", ignore=None if cache else shutil.ignore_patterns("cache"))
-    )
+    ignored = None if cache else shutil.ignore_patterns("cache")
+    # Links will do, as a project only ever replaces its files whole.
+    return Project(shutil.copytree(project.path, work / "copy", ignore=ignored, copy_function=os.link))
+
+
+def updated_yesterday(work, count):
+    """A copy of a drive that an update has refitted, and the function that puts a new day in its folder."""
+    old, site = drive(work, count), work / "site"
+    header, *rows = (old.path / "next.csv").read_bytes().splitlines(keepends=True)
+    shutil.rmtree(site, ignore_errors=True)
+    site.mkdir()
+    (site / "a.csv").write_bytes(b"".join([header, *rows[:2000]]))
+    (project := copy_of(old, work)).import_files(site)
+    project.update()
+    project.classify()
+    return project, lambda: (site / "b.csv").write_bytes(b"".join([header, *rows[2000:]]))

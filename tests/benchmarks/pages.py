@@ -4,6 +4,7 @@ import statistics
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -81,7 +82,7 @@ def slider(work):
         show("Slider to repainted chart, the chart alone", slide(user.open()), peer, "st.plotly_chart")
     with opened(work, APP_FOLDER / "app.py", project) as user:
         user.open()
-        show("Opening Stages for the first time", seconds(lambda: user.go("Stages"), 1))
+        user.go("Stages")
         show("Slider to repainted chart, with the totals", slide(user), peer, "st.plotly_chart")
         box, steps = user.click("All").chart("stages").bounding_box(), []
         for _ in range(6):  # a ninth each time: from a year to a minute
@@ -99,45 +100,65 @@ def slider(work):
 
 
 def first_page(work):
-    """From starting the server, and from a new tab on a running one, until the page is there."""
+    """From starting the server, and from a new tab on a running one, until the chart is drawn."""
 
-    def load(user, selector):
+    def load(user):
         user.page.goto("/")
-        user.page.locator(selector).first.wait_for()
+        user.page.locator(".js-plotly-plot .main-svg").first.wait_for()
 
     project, results = inputs.drive(work, 365), []
     project.classify()
-    ends = {"with its sentence": "h5", "with its profile drawn": ".rockdash-chart[data-draws]"}
-    cases = [(HERE / "peers/one_line.py", "h1"), *((APP_FOLDER / "app.py", end) for end in ends.values())]
-    for script, selector in cases:
+    for script in (APP_FOLDER / "app.py", HERE / "peers/one_chart.py"):
         cold, warm = [], []
         for _ in range(3):
             with opened(work, script, project) as user:
-                load(user, selector)
+                load(user)
                 cold.append(time.perf_counter() - user.started)
-                warm.append(seconds(lambda user=user, selector=selector: load(user, selector)))
+                warm.append(seconds(lambda user=user: load(user)))
         results.append((statistics.median(cold), statistics.median(warm)))
-    for end, times in zip(ends, results[1:], strict=True):
-        for start, peer, ours in zip(
-            ("from starting the server", "on a running server"), results[0], times, strict=True
-        ):
-            show(f"First page {end}, {start}", ours, peer, "a one-line app")
+    for start, ours, peer in zip(("from starting the server", "in a new tab"), *results, strict=True):
+        show(f"The drawn Overview, {start}", ours, peer, "an app with one chart")
+
+
+def waited(user, action):
+    """Seconds from a click until the page is at rest."""
+    user.page.evaluate("() => addEventListener('click', () => window.began = Date.now(), {once: true, capture: true})")
+    action()
+    return user.page.evaluate("window.restedAt - window.began") / 1000
+
+
+def server_memory():
+    server = next(child for child in psutil.Process().children() if "streamlit" in child.cmdline())
+    return f"{server.memory_info().rss / 1e6:.0f} MB"
 
 
 def every_page(work):
-    """Includes the half second that the driver waits to see that a page is at rest."""
-    with opened(work, APP_FOLDER / "app.py", inputs.drive(work, 700)) as user:
-        user.open()
-        for name in ("Data", "Stages", "Signals", "Train", "Model", "Evaluate", "Classify", "Report", "Overview"):
-            first = seconds(lambda name=name: user.go(name), 1)
-            again = seconds(
-                lambda name=name: user.go(name),
-                1,
-                before=lambda name=name: user.go("Data" if name != "Data" else "Train"),
-            )
-            print(f"{name} on 700 days: {first:.2f} s at first, then {again:.2f} s", flush=True)
-        server = next(child for child in psutil.Process().children() if "streamlit" in child.cmdline())
-        print(f"Server memory: {server.memory_info().rss / 1e6:.0f} MB")
+    pages = "Data", "Stages", "Signals", "Train", "Model", "Evaluate", "Classify", "Section", "Report", "Overview"
+    views = {"Stages": ["All", "Contact sheet", "Overlay", "Effect on the results", "Traces"]}
+    views |= {"Section": ["Design against actual", "Progress"], "Report": ["Ground conditions", "Model report"]}
+    for days in (10, 700):
+        (project := inputs.drive(work, days)).classify()
+        with opened(work, APP_FOLDER / "app.py", project) as user:
+            user.open()
+            for visit in ("at first", "again"):
+                times = {}
+                for name in pages:
+                    times[name] = waited(user, partial(user.go, name))
+                    for view in views.get(name, []) if visit == "again" else []:
+                        times[view] = waited(user, partial(user.press, view))
+                listed = ", ".join(f"{name} {took:.2f}" for name, took in times.items())
+                print(f"{days} days, {visit}: {listed} s. Server: {server_memory()}", flush=True)
+
+
+def morning(work):
+    """Update with one more day, and then Stages."""
+    for days in (10, 700):
+        project, add_day = inputs.updated_yesterday(work, days)
+        with opened(work, APP_FOLDER / "app.py", project) as user:
+            user.open()
+            add_day()
+            update, stages = waited(user, partial(user.click, "Update")), waited(user, partial(user.go, "Stages"))
+            print(f"{days} days: Update {update:.2f} s, then Stages {stages:.2f} s. Server: {server_memory()}")
 
 
 def uploads(work):
@@ -145,11 +166,7 @@ def uploads(work):
 
     files = sorted(inputs.wide_days(work, 20).iterdir())
     with opened(work, APP_FOLDER / "app.py", inputs.copy_of(Project(work / "blank", create=True), work)) as user:
-        server = next(child for child in psutil.Process().children() if "streamlit" in child.cmdline())
         user.open("/data")
         for first in range(0, 20, 5):
             took = seconds(lambda first=first: user.upload(*files[first : first + 5]).click("Import 5 files"), 1)
-            print(
-                f"Uploaded and imported {first + 5} days: {took:.1f} s for five, server at "
-                f"{server.memory_info().rss / 1e6:.0f} MB"
-            )
+            print(f"Uploaded and imported {first + 5} days: {took:.1f} s for five, server at {server_memory()}")

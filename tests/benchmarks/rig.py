@@ -60,7 +60,7 @@ def stack(work):
 
 def stack_accuracy(work):
     """Both stacks on the same held-out tests: a third of them, two of each class, in each of five simulated rigs."""
-    from rockdash.models import catalog
+    from rockdash.families.stack import STACKING
     from tests.benchmarks.peers.plain_stack import VIEWS, make_stack
 
     scores = []
@@ -69,7 +69,7 @@ def stack_accuracy(work):
         plan, table = project.plan(), project.samples()
         data, groups = plan.training, project.extract().groups
         held, columns = groups % 3 == seed % 3, table.filter(regex=VIEWS["all"][0])
-        ours = catalog.build(plan.recipe, plan.scheme, rig=True).fit(
+        ours = STACKING.estimator(plan.recipe, plan.scheme, rig=True).fit(
             data.inputs[~held], data.classes[~held], groups[~held]
         )
         plain = make_stack().fit(columns[~held], table["class"][~held])

@@ -2,12 +2,14 @@
 
 import itertools
 import shutil
+from functools import partial
 
 import pandas as pd
 
-from rockdash import Project
-from rockdash.analysis.briefing import briefing_of
-from rockdash.extraction.logs import load_drive, log_files, read_log
+from rockdash import Project, write_report
+from rockdash.extraction.drive import load_drive
+from rockdash.extraction.logs import read_log
+from rockdash.report.content import KINDS
 from rockdash.settings import StageRule
 from rockdash.tunnel import stages
 from tests.benchmarks import inputs
@@ -40,12 +42,12 @@ def memory(work):
 
 def threshold(work):
     project = inputs.drive(work, 365)
-    boring, thresholds = load_drive(project.store, project.manifest).boring, itertools.count(11)
-    ours = seconds(
-        lambda: stages.stable_means(boring, stages.find_stages(boring, StageRule(threshold=next(thresholds)))), 9
-    )
-    log = pd.concat([read_log(project.store, file) for file in log_files(project.manifest)], ignore_index=True)
-    show("New threshold over a year: stages and means", ours, seconds(lambda: stable_means(log, 15)), "stable_means")
+    drive, thresholds = load_drive(project.store, project.log_files), itertools.count(11)
+    log = pd.concat([read_log(project.store, file) for file in drive.files], ignore_index=True)
+    peer = seconds(lambda: stable_means(log, 15))
+    for title, measure in (("means", stages.stable_means), ("totals", stages.kept)):
+        ours = seconds(lambda measure=measure: drive.by_cycle(StageRule(threshold=next(thresholds)), measure), 9)
+        show(f"New threshold over a year: stages and {title}", ours, peer, "stable_means")
 
 
 def one_more_day(work):
@@ -67,23 +69,27 @@ def one_more_day(work):
 
 def update(work):
     """The morning's one command, on a project that was updated the day before."""
-    old, site = inputs.drive(work, 700), work / "site"
-    header, *rows = (old.path / "next.csv").read_bytes().splitlines(keepends=True)
+    for days in (10, 700):
 
-    def yesterday():
-        shutil.rmtree(site, ignore_errors=True)
-        site.mkdir()
-        (site / "a.csv").write_bytes(b"".join([header, *rows[:2000]]))
-        (project := inputs.copy_of(old, work)).import_files(site)
-        project.update()
-        (site / "b.csv").write_bytes(b"".join([header, *rows[2000:]]))
+        def yesterday(days=days):
+            inputs.updated_yesterday(work, days)[1]()
 
-    ours = seconds(lambda: run("rockdash", "update", work / "copy"), before=yesterday)
-    show(
-        "Update 700 days, command line", ours, seconds(lambda: run("rockdash", "status", work / "copy")), "status alone"
-    )
-    project = Project(work / "copy")
-    show("Update 700 days, Python", seconds(lambda: (project.update(), briefing_of(project)), before=yesterday))
+        def in_python():
+            (project := Project(work / "copy")).update()
+            project.status()
+
+        show(f"Update {days} days, Python", seconds(in_python, before=yesterday))
+        yesterday()
+        took, most = peak("rockdash", "update", work / "copy")
+        show(f"Update {days} days, command line, in {most:.0f} MB", took)
+        show(f"The briefing of {days} days, command line", seconds(lambda: run("rockdash", "status", work / "copy")))
+
+
+def reports(work):
+    for project, kind in itertools.product([inputs.drive(work, days) for days in (10, 700)], KINDS):
+        python = seconds(partial(write_report, project, work / "r.html", kind=kind))
+        command = seconds(partial(run, "rockdash", "report", project.path, "-o", work / "r.html", "--kind", kind))
+        print(f"{project.path.name}, {kind}: {python:.2f} s in Python, {command:.2f} s on the command line", flush=True)
 
 
 def tunnel_models(work):

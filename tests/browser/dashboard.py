@@ -66,7 +66,10 @@ class Dashboard:
                     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
                     && [...document.querySelectorAll('.rockdash-chart')].every(chart => chart.dataset.draws);
                 window.idleSince = idle ? (window.idleSince ?? Date.now()) : undefined;
-                if (Date.now() - window.idleSince > 450) { window.idleSince = undefined; return true; }
+                if (Date.now() - window.idleSince > 450) {
+                    [window.restedAt, window.idleSince] = [window.idleSince, undefined];
+                    return true;
+                }
             }""",
             timeout=PATIENCE,
         )

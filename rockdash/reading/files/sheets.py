@@ -53,6 +53,8 @@ def pad(row: Sequence[str], width: int) -> list[str]:
 
 
 def _header_score(row: Sequence[str]) -> tuple[int, int]:
+    if _NUMERIC.fullmatch("".join(row)):
+        return 0, 0
     words = {cell for cell in row[: MAX_COLUMNS + 1] if not _NUMERIC.fullmatch(cell)}
     known = {channel for cell in words if len(cell) < 200 for channel in recognise(cell)}
     return (len(known) if len(known) > 1 else 0), len(words)

@@ -1,12 +1,14 @@
 """Adding files on the Data page: upload or folder, preview, import."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from rockdash.analysis.statements import of_file
+from rockdash.errors import RockdashError
 from rockdash.escaping import markdown
 from rockdash.findings import counted, finding
 from rockdash.project import Held, Import, Project, Receipt
@@ -133,6 +135,10 @@ def _import(project: Project, again: Sequence[Import], like: Layout | None) -> N
     choices = _choices() | (dict.fromkeys(sources, like.for_all(project.manifest.kept)) if like else {})
     with widgets.progress_bar() as progress:
         _settle(project, project.import_sources(choices, progress), gone)
+        with suppress(RockdashError):  # the next page says what is wrong
+            project.read_logs(progress)
+            if project.log_files:
+                project.extract()
 
 
 def answer_held(project: Project) -> None:

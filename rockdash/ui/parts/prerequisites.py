@@ -8,7 +8,7 @@ from rockdash.errors import RockdashError
 from rockdash.project import Project, Run
 from rockdash.samples import Samples
 from rockdash.ui import session
-from rockdash.ui.parts import adoption, notices
+from rockdash.ui.parts import adoption, notices, widgets
 
 
 def stop_and_point(text: str | RockdashError, page: str, label: str) -> NoReturn:
@@ -35,7 +35,8 @@ def samples(opened: Project, empty: bool = False) -> Samples:
     if not opened.manifest.data_files:
         stop_and_point("This project has no tunnelling data yet.", "data", "Add files under Data")
     try:
-        with st.spinner("Finding the cycles…", show_time=True):
+        with st.spinner("Finding the cycles…", show_time=True), widgets.progress_bar() as progress:
+            opened.read_logs(progress)
             found = opened.extract()
     except RockdashError as error:
         stop_and_point(error, "data", "Go to Data")
