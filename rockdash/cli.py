@@ -385,6 +385,7 @@ def verify(project: ProjectPath) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # loading the libraries makes many objects, and no garbage
     atexit.register(gc.freeze)  # Python would otherwise sweep every library's objects just before it ends
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

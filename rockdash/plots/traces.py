@@ -90,17 +90,17 @@ def _legend(after: bool) -> list[Trace]:
 def _path(start: Any, end: Any, step: str, **values: Any) -> str:
     """An SVG path with one `step` for each span, in which {a} and {b} are its start and end."""
     a, b = ([text.replace("T", "_") for text in np.datetime_as_string(_dates(time), "ms")] for time in (start, end))
-    return "".join(step.format_map(row) for row in pd.DataFrame({"a": a, "b": b, **values}).to_dict("records"))
+    rows = (dict(zip(("a", "b", *values), row, strict=True)) for row in zip(a, b, *values.values(), strict=True))
+    return "".join(step.format_map(row) for row in rows)
 
 
 def _marks(view: View, after: bool) -> list[dict[str, Any]]:
     """The shading and the threshold. As shapes, they are redrawn without the traces when a slider moves."""
     nothing = _path([view.start], [view.start], "M{a},0")
-    marks = []
+    marks, (starts, ends), stages = [], view.spans[["start", "end"]].to_numpy().T, view.spans["stage"].array
     for stage, (_, colour) in STAGE_STYLES.items():
         if stage == "stable" or not after:
-            spans = view.spans[view.spans["stage"] == stage]
-            path = _path(spans["start"], spans["end"], "M{a},0V1H{b}V0Z") or nothing
+            path = _path(starts[stages == stage], ends[stages == stage], "M{a},0V1H{b}V0Z") or nothing
             marks.append({"path": path, "fillcolor": colour, "line": {"width": 0}, "layer": "below"})
     cycles = view.cycles.iloc[:: max(1, len(view.cycles) // 500)]
     if cycles["threshold"].nunique() == 1:

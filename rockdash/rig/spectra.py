@@ -9,7 +9,7 @@ import numpy as np
 from rockdash.samples import Floats, Integers
 
 FRAME_SECONDS = 1
-_BATCH = 2**18  # values transformed at once, to stay in the processor's cache
+_BATCH = 2**19  # values transformed at once, to stay in the processor's cache
 
 
 def frame_size(rate: float) -> tuple[int, int]:
@@ -38,7 +38,7 @@ def frame_spectra(signal: Floats, rate: float, length: int, hop: int, top: float
         power[first : first + step] = np.square(spectrum.real) + np.square(spectrum.imag)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list((pool.map if len(frames) > 4 * step else map)(transform, range(0, len(frames), step)))
+        list((pool.map if len(frames) > step else map)(transform, range(0, len(frames), step)))
     return frequencies, power
 
 
@@ -52,7 +52,7 @@ def window_spectra(
     frame, hop = frame_size(rate)
     frequencies, power = frame_spectra(signal[starts[0] : starts[-1] + length], rate, frame, hop, top)
     count = (length - frame) // hop + 1
-    return frequencies, np.array([power[first : first + count].mean(axis=0) for first in (starts - starts[0]) // hop])
+    return frequencies, power[(starts - starts[0])[:, None] // hop + np.arange(count)].mean(axis=1)
 
 
 def filter_knots(bands: Sequence[tuple[float, float]], dense_step: float, sparse_step: float, top: float) -> Floats:
@@ -79,6 +79,8 @@ def filter_bank(knots: Floats, frequencies: Floats) -> Floats:
 
 def slaf(frequencies: Floats, power: Floats, knots: Floats) -> Floats:
     """The energy in each filter divided by the filter's width (Eq. 4), shape (rows of `power`, filters)."""
-    used = frequencies <= knots[-1]
-    energy = power[:, used] @ filter_bank(knots, frequencies[used]).T * frequencies[1]
+    bank, edges = filter_bank(knots, frequencies[frequencies <= knots[-1]]), np.searchsorted(frequencies, knots)
+    # Filter by filter, as each is zero but for a few frequencies.
+    parts = [power[:, a:b] @ gains[a:b] for gains, a, b in zip(bank, edges, edges[2:], strict=False)]
+    energy = np.reshape(parts, (len(bank), len(power))).T * frequencies[1]
     return energy / (knots[2:] - knots[:-2])

@@ -65,9 +65,11 @@ class Stationing:
 
     def chainage(self, places: Floats, towards: Floats | None = None) -> Floats:
         """As the site writes it. A place on an equation counts to the side that `towards` lies on."""
+        if not self.equations:
+            return places
         nudged = places if towards is None else places + 1e-4 * np.sign(towards - places)
         leg = np.searchsorted(self.direction * self.breaks, self.direction * nudged, side="right")
-        return (places - self._offsets[leg]).round(6) if self.equations else places
+        return (places - self._offsets[leg]).round(6)
 
     def of_ring(self, rings: Floats) -> Floats:
         """Where rings start. 7.5 is the middle of ring 7."""

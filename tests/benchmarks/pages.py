@@ -40,10 +40,12 @@ def opened(work, script, project=None):
         "--browser.gatherUsageStats",
         "false",
     )
+    if script.name == "app.py":
+        command = (sys.executable, "-m", "rockdash", "serve")
     command += ("--runner.postScriptGC", "false") * (script.name == "chart_alone.py")  # as in the app's own config
     options = {
         "command": command,
-        "port_option": "--server.port",
+        "port_option": "--port" if script.name == "app.py" else "--server.port",
         "ROCKDASH_PROJECT": str(project.path) if project else "",
     }
     with sync_playwright() as playwright:

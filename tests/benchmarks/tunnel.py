@@ -26,7 +26,7 @@ def importing(work):
         shutil.rmtree(project, ignore_errors=True)
 
     ours = seconds(lambda: run("rockdash", "import", project, folder), before=fresh)
-    show("Import 20 days", ours, seconds(lambda: run(f"{PEERS}.plain_logs", folder)), "plain_logs.py")
+    show("Import 20 days", ours, seconds(lambda: run(f"{PEERS}.plain_logs", folder), 1), "plain_logs.py")
     show("Import 20 days", ours, seconds(lambda: run(f"{PEERS}.plain_logs", folder, "--usecols")), "--usecols")
     show("Import 20 days", ours, seconds(lambda: run(f"{PEERS}.polars_logs", folder)), "polars")
     show("Then their samples, in a second process", seconds(lambda: run("rockdash", "samples", project), 1))

@@ -92,7 +92,8 @@ def _acknowledge(project: Project, ground: Ground) -> None:
     waiting = ground.warnings.query("note == ''").iloc[::-1].set_index("place")
     starts = waiting["to" if ground.backwards else "from"]
     titles = {
-        at: f"{waiting['level'][at].capitalize()} from {ground.stationing.label(starts[at])}" for at in starts.index
+        at: f"{level.capitalize()} from {ground.stationing.label(start)}"
+        for at, level, start in zip(waiting.index, waiting["level"], starts, strict=True)
     }
 
     def save() -> str | None:

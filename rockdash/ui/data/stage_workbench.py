@@ -1,0 +1,79 @@
+"""The body of the Stages page: sliders, traces and lists, all under the rule on trial."""
+
+from functools import partial
+
+import streamlit as st
+
+from rockdash.analysis.review import Review
+from rockdash.channels import describe, is_kept
+from rockdash.plots.traces import stage_traces
+from rockdash.project import Project
+from rockdash.ui.data import stage_check, stage_controls, stage_views, stage_window
+from rockdash.ui.parts import cycle_lists, notices, widgets
+from rockdash.ui.parts.chart import chart
+
+
+def _traces(project: Project, review: Review, after: bool, channels: list[str]) -> None:
+    stage_window.navigation(review)
+    start, end = stage_window.window(review)
+    on_drag = stage_check.dragged if stage_check.on_trial() else partial(stage_window.on_zoom, review)
+    figure = stage_traces(review.view(start, end), after, channels)
+    chart(figure, "stages", on_drag, scroll_to=st.session_state.get("stage_jumps", 0))
+    st.caption("Drag to zoom in, down to single rows; double-click to zoom out. Unshaded time is stoppage.")
+    if len(review.cycles):
+        stage_check.show(project, review, position := review.nearest((start + end) // 2))
+        cycle_lists.exclusion(project, review.cycles.iloc[position])
+
+
+def _view(review: Review) -> str:
+    if "stage_cycle_wanted" in st.session_state or "stage_view" not in st.session_state:
+        st.session_state["stage_view"] = "traces"
+    titles = stage_views.VIEWS if len(review.cycles) else {"traces": "Traces"}
+    return (
+        st.segmented_control(
+            "View",
+            list(titles),
+            format_func=titles.__getitem__,
+            required=True,
+            key="stage_view",
+            label_visibility="collapsed",
+        )
+        or "traces"
+    )
+
+
+@st.fragment  # so that a slider does not redraw the frame around the page
+def show(project: Project) -> None:
+    with st.container():
+        notices.show_confirmation()
+        notices.show_errors()
+    samples, (picture, panel) = project.extract(), st.columns([3, 1], gap="medium")
+    with panel:
+        rule = stage_controls.sliders(project)
+        review = Review(project, rule, stage_check.on_trial())
+        hint = "Every row as it was logged, or only the stable rows that enter the means."
+        after = widgets.choice("Rows shown", {False: "Before", True: "After"}, width="stretch", help=hint)
+        stage_controls.totals(review, unsaved=rule != project.settings.stage_rule)
+        channels = samples.channels
+        if any(map(is_kept, channels)):
+            channels = st.multiselect(
+                "Traces",
+                channels,
+                channels[:8],
+                lambda name: describe(name).label,
+                key="traces",
+                persist_state="session",
+            )
+    views = {"sheet": stage_views.contact_sheet, "overlay": stage_views.overlay, "effects": stage_views.effects}
+    with picture:
+        if (view := _view(review)) in views:
+            views[view](review)
+        else:
+            _traces(project, review, after, channels)
+    sections = {
+        "suspicious": ("Suspicious cycles", partial(cycle_lists.suspicious, review)),
+        "classes": ("Kept by class", partial(cycle_lists.by_class, review)),
+        "changes": ("Changed by the sliders", partial(cycle_lists.changes, review)),
+        "all": ("All cycles, as saved", partial(cycle_lists.all_cycles, samples)),
+    }
+    widgets.tabs(sections, "stages_tab")
