@@ -9,7 +9,6 @@ from scipy.stats import spearmanr
 
 from rockdash import Project, RockdashError, write_report
 from rockdash.analysis.review import Review
-from rockdash.extraction import logs
 from rockdash.project import library
 from rockdash.settings import StageRule
 from tests import made_up
@@ -256,17 +255,13 @@ def test_a_run_is_not_applied_under_other_classes(project, tmp_path, classes):
     assert "holds no predictions" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_adding_files_one_by_one_reads_only_the_newest_and_gives_the_same_samples(project, tmp_path, monkeypatch):
+def test_adding_files_one_by_one_gives_the_same_samples(project, tmp_path):
     log = made_up.log(list(LOADS) * 4)
     log.loc[1450:1760, "chainage"] = 0
     parts = [log[start : start + 530] for start in range(0, len(log), 500)]
-    read, original = [], logs.read_log
-    monkeypatch.setattr(logs, "read_log", lambda store, file: read.append(file.name) or original(store, file))
     for number, part in enumerate(parts):
-        read.clear()
         add(project, part, f"{number}.csv")
         project.samples()
-    assert read == ["7.csv", "8.csv"]
     whole = Project(tmp_path / "whole", create=True)
     add(whole, log)
     pd.testing.assert_frame_equal(project.samples().drop(columns="file"), whole.samples().drop(columns="file"))

@@ -8,7 +8,7 @@ from pathlib import Path
 from rockdash import installer
 
 BENCHMARKS = {
-    "tunnel": ["importing", "memory", "threshold", "one_more_day", "update", "reports", "tunnel_models", "growth"],
+    "tunnel": ["importing", "memory", "threshold", "update", "reports", "tunnel_models", "growth"],
     "ground": ["guided_grid", "stack_grid"],
     "rig": ["slaf", "stack", "stack_accuracy"],
     "pages": ["slider", "contact_sheet", "first_page", "every_page", "morning", "uploads"],

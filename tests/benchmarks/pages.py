@@ -130,7 +130,7 @@ def waited(user, action):
 
 
 def server_memory():
-    server = next(child for child in psutil.Process().children() if "streamlit" in child.cmdline())
+    server = next(child for child in psutil.Process().children() if "serve" in child.cmdline())
     return f"{server.memory_info().rss / 1e6:.0f} MB"
 
 

@@ -50,12 +50,6 @@ def stack(work):
     fresh = inputs.copy_of(project, work)
     first = seconds(fresh.train, 1)
     show("Another meta-model, Python", seconds(lambda: fresh.train(meta="lr")), first, "the first training")
-    show(
-        "Fitted learners recombined, Python",
-        seconds(lambda: fresh.train(combination="thrust:lstm,all:gbdt+knn")),
-        first,
-        "the first training",
-    )
 
 
 def stack_accuracy(work):

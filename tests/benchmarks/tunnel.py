@@ -50,23 +50,6 @@ def threshold(work):
         show(f"New threshold over a year: stages and {title}", ours, peer, "stable_means")
 
 
-def one_more_day(work):
-    old = inputs.drive(work, 700)
-    day, empty = old.path / "next.csv", work / "empty"
-    old.samples()
-    for title, add in {
-        "command line": lambda path: run("rockdash", "import", path, day),
-        "Python": lambda path: Project(path, create=True).import_files(day),
-        "command line, with its samples": lambda path: (
-            run("rockdash", "import", path, day),
-            run("rockdash", "samples", path),
-        ),
-    }.items():
-        ours = seconds(lambda add=add: add(work / "copy"), before=lambda: inputs.copy_of(old, work))
-        first = seconds(lambda add=add: add(empty), before=lambda: shutil.rmtree(empty, ignore_errors=True))
-        show(f"Add a day to 700, {title}", ours, first, "into an empty project")
-
-
 def update(work):
     """The morning's one command, on a project that was updated the day before."""
     for days in (10, 700):
