@@ -4,10 +4,11 @@ import streamlit as st
 
 from rockdash.analysis import ranking, statements
 from rockdash.analysis.ground import ground_of
+from rockdash.language import tr
 from rockdash.ui.models import evaluation_views, paper_views
 from rockdash.ui.parts import adoption, prerequisites, scoreboard, widgets
 
-project = prerequisites.project("Evaluate", "How far can I trust it?")
+project = prerequisites.project(tr("Evaluate"), tr("How far can I trust it?"))
 run = prerequisites.chosen_run(project, "evaluate")
 rivals = ranking.rivals(project, run)
 
@@ -21,4 +22,4 @@ evaluation_views.optimism(project, run)
 paper_views.show(project, run, rivals)
 
 adoption.offer(project, run)
-widgets.download_csv("Held-out predictions", run.predictions(), f"run-{run.id}-held-out")
+widgets.download_csv(tr("Held-out predictions"), run.predictions(), f"run-{run.id}-held-out")

@@ -3,31 +3,37 @@
 import streamlit as st
 
 from rockdash.analysis.ground import ground_of
+from rockdash.language import tr
 from rockdash.ui import session, sidebar
 from rockdash.ui.data import rig_tables
 from rockdash.ui.ground import briefing, overview
 from rockdash.ui.parts import adoption, notices, prerequisites, scoreboard
 
 if session.current_project() is None:
-    st.title("Rock class from TBM data", anchor=False)
+    st.title(tr("Rock class from TBM data"), anchor=False)
     st.markdown(
-        "Check the stable stages of your boring cycles, train a model on the ground that you have mapped, and see "
-        "how far it can be trusted on the ground that you have not. Everything stays on this computer."
+        tr(
+            "Check the stable stages of your boring cycles, train a model on the ground that you have "
+            "mapped, and see how far it can be trusted on the ground that you have not. Everything stays on "
+            "this computer."
+        )
     )
     own, demo = st.columns(2, border=True)
     with own:
-        st.subheader("Start with your own files", anchor=False)
+        st.subheader(tr("Start with your own files"), anchor=False)
         sidebar.project_form("welcome")
     with demo:
-        st.subheader("Look around first", anchor=False)
+        st.subheader(tr("Look around first"), anchor=False)
         st.markdown(
-            "Three weeks of a tunnel drive with its face log, or eighteen cutting tests with vibration. Both are "
-            "synthetic, and come with trained models."
+            tr(
+                "Three weeks of a tunnel drive with its face log, or eighteen cutting tests with vibration. Both "
+                "are synthetic, and come with trained models."
+            )
         )
         sidebar.demo_buttons("welcome")
     st.stop()
 
-project = prerequisites.project("Overview", "What ground are we in?")
+project = prerequisites.project(tr("Overview"), tr("What ground are we in?"))
 samples = prerequisites.samples(project)
 if not samples.is_rig:
     briefing.controls(project)
@@ -38,7 +44,7 @@ if samples.is_rig:
     notices.notes([*samples.problems, *samples.notes])
     rig_tables.summary(project, samples)
 else:
-    with st.spinner("Classifying the cycles…"):
+    with st.spinner(tr("Classifying the cycles…")):
         ground = ground_of(project)
     briefing.show(project, ground)
     overview.profile(ground)
@@ -46,8 +52,8 @@ else:
 
 if samples.origin["class"].isna().all():
     prerequisites.stop_and_point(
-        f"None of the {samples.noun} has a mapped class yet.", "data", "Add classes under Data"
+        tr("None of the {noun} has a mapped class yet.", noun=tr(samples.noun)), "data", tr("Add classes under Data")
     )
 run = prerequisites.run_in_use(project)
-st.subheader(f"How far to trust it ({run.label})", anchor=False)
+st.subheader(tr("How far to trust it ({run})", run=run.label), anchor=False)
 scoreboard.headline(run)

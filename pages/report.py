@@ -1,10 +1,8 @@
 """What do I show the engineers?"""
 
-from datetime import date
-
 import streamlit as st
 
-from rockdash.files import safe_name
+from rockdash.language import LANGUAGES, current, speaking, tr
 from rockdash.report.content import KINDS, LONGEST_COMMENTS, OPTIONAL, SECTIONS, Order, build_report
 from rockdash.report.html import to_html
 from rockdash.report.workbook import to_workbook
@@ -17,14 +15,19 @@ if state.get("presenting") and (opened := session.current_project()):
     report_view.present(build_report(opened, state["presenting"]), leave=lambda: state.pop("presenting", None))
     st.stop()
 
-project = prerequisites.project("Report", "What do I show the engineers?")
+project = prerequisites.project(tr("Report"), tr("What do I show the engineers?"))
 samples = prerequisites.samples(project)
 kinds = {"model": KINDS["model"]} if samples.is_rig else KINDS
-kind = widgets.choice("Report", kinds, hidden=True, key="report kind", persist_state="session")
+with st.container(horizontal=True, horizontal_alignment="distribute"):
+    kind = widgets.choice(tr("Report"), kinds, hidden=True, key="report kind", persist_state="session")
+    own = {current(): tr("As on screen")} | {code: name for code, name in LANGUAGES.items() if code != current()}
+    language = widgets.choice(
+        tr("Language of the report"), own, hidden=True, key=f"report language {current()}", persist_state="session"
+    )
 scope = report_range.choose(samples, project)
 offered = [name for name in SECTIONS[kind] if samples.is_rig or name != "spectrograms"]
 sections = st.pills(
-    "Sections",
+    tr("Sections"),
     offered,
     selection_mode="multi",
     default=offered,
@@ -35,9 +38,9 @@ sections = st.pills(
 state["author"], state["comments"] = project.manifest.preferences.author, project.manifest.preferences.comments
 save = notices.action(lambda: project.prefer(author=state["author"], comments=state["comments"]))
 with st.container(horizontal=True):
-    author = st.text_input("Geologist", max_chars=80, key="author", on_change=save, width=220)
-    comments = st.text_area("Comments", max_chars=LONGEST_COMMENTS, height=68, key="comments", on_change=save)
-order = Order(scope, kind, sections, author, comments)
+    author = st.text_input(tr("Geologist"), max_chars=80, key="author", on_change=save, width=220)
+    comments = st.text_area(tr("Comments"), max_chars=LONGEST_COMMENTS, height=68, key="comments", on_change=save)
+order = Order(scope, kind, sections, author, comments, language)
 
 
 def ask_for(what: str) -> None:
@@ -45,29 +48,25 @@ def ask_for(what: str) -> None:
 
 
 with st.container(horizontal=True):
-    hint = "One file that opens without the internet. Print it from the browser for a PDF on A4."
-    st.button("Report (HTML)", on_click=ask_for, args=("html",), type="primary", icon=":material/download:", help=hint)
-    st.button("Workbook (Excel)", on_click=ask_for, args=("xlsx",), icon=":material/download:")
-    hint = "The same content, a screen at a time, for a projector."
-    st.button("Present", on_click=ask_for, args=("present",), icon=":material/slideshow:", help=hint)
+    hint = tr("One file that opens without the internet. Print it from the browser for a PDF on A4.")
+    st.button(
+        tr("Report (HTML)"), on_click=ask_for, args=("html",), type="primary", icon=":material/download:", help=hint
+    )
+    st.button(tr("Workbook (Excel)"), on_click=ask_for, args=("xlsx",), icon=":material/download:")
+    hint = tr("The same content, a screen at a time, for a projector.")
+    st.button(tr("Present"), on_click=ask_for, args=("present",), icon=":material/slideshow:", help=hint)
 
 wanted = state.get("report_wanted")
 with st.container(), widgets.until_done("report_wanted"):
-    with st.spinner("Writing the report…"):
+    with st.spinner(tr("Writing the report…")):
         report = build_report(project, order)
     if wanted == "present":
         state["presenting"], state["screen"] = order, 0
     elif wanted:
-        title = safe_name(f"{'synthetic ' * project.manifest.synthetic}{project.path.name}")
-        name = " ".join(
-            [
-                title,
-                *[kind] * (wanted == "html" and not samples.is_rig),
-                *[str(scope)] * (not samples.is_rig),
-                f"({date.today()}).{wanted}",
-            ]
-        )
-        widgets.hand_over(to_html(report) if wanted == "html" else to_workbook(project, scope), name)
+        with speaking(order.language):
+            words = [] if samples.is_rig else [*[tr(kind)] * (wanted == "html"), str(scope)]
+            content = to_html(report) if wanted == "html" else to_workbook(project, scope)
+            widgets.hand_over(content, widgets.file_name(project, words, wanted))
 if wanted == "present":
     st.rerun()
 with st.container(border=True):

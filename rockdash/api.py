@@ -9,6 +9,7 @@ from rockdash.analysis.briefing import briefing_of
 from rockdash.analysis.ground import ground_of
 from rockdash.classes import scheme_for
 from rockdash.errors import RockdashError
+from rockdash.language import tr
 from rockdash.tunnel.geology.deviation import against_design
 from rockdash.tunnel.geology.face_log import as_driven, resolve
 
@@ -24,7 +25,7 @@ class Project(project.Project):
         """Design against mapped class in driving order, for the ground that has both."""
         if self.design().empty:
             raise RockdashError(
-                "The project has no design classes. Add them with: rockdash labels PROJECT FILE --design"
+                tr("The project has no design classes. Add them with: rockdash labels PROJECT FILE --design")
             )
         if self.manifest.data_files and len(self.extract()):
             ground = ground_of(self)

@@ -3,7 +3,9 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+from rockdash.language import N_, tr
 
 SECOND = 1_000_000  # times are whole microseconds, so that durations add up exactly
 
@@ -31,45 +33,45 @@ _LENGTH = {"m": 1, "km": 1e3, "mm": 1e-3, "ft": 0.3048}
 _ACCELERATION = {"m/s²": 1, "g": _GRAVITY, "mm/s²": 1e-3}
 
 CHANNELS = {
-    "time": Channel("Time", {"s": 1, "ms": 1e-3, "min": 60, "h": 3600}),
-    "date": Channel("Date, if apart from the time"),
-    "chainage": Channel("Chainage", _LENGTH),
-    "from": Channel("From chainage", _LENGTH | {"ring": 1}),
-    "to": Channel("To chainage", _LENGTH | {"ring": 1}),
-    "ring": Channel("Ring number"),
-    "length": Channel("Length", _LENGTH),
+    "time": Channel(N_("Time"), {"s": 1, "ms": 1e-3, "min": 60, "h": 3600}),
+    "date": Channel(N_("Date, if apart from the time")),
+    "chainage": Channel(N_("Chainage"), _LENGTH),
+    "from": Channel(N_("From chainage"), _LENGTH | {"ring": 1}),
+    "to": Channel(N_("To chainage"), _LENGTH | {"ring": 1}),
+    "ring": Channel(N_("Ring number")),
+    "length": Channel(N_("Length"), _LENGTH),
     **{name: Channel(name.upper()) for name in ("rmr", "q", "bq", "gsi")},
-    "type": Channel("Type of event"),
-    "note": Channel("Note"),
-    "rpm": Channel("Cutterhead speed", {"rev/min": 1, "rev/s": 60, "rad/s": 30 / math.pi}, 30, 0.3),
-    "torque": Channel("Torque", {"kN·m": 1, "MN·m": 1e3, "N·m": 1e-3, "t·m": _GRAVITY}, 1e5, 15),
-    "power": Channel("Power", {"kW": 1, "MW": 1e3, "W": 1e-3}, 3e4, 5),
-    "penetration": Channel("Penetration", {"mm/rev": 1, "m/rev": 1e3, "in/rev": 25.4}, 200, 0.1),
-    "thrust": Channel("Thrust", {"kN": 1, "MN": 1e3, "N": 1e-3, "t": _GRAVITY}, 3e5, 150),
+    "type": Channel(N_("Type of event")),
+    "note": Channel(N_("Note")),
+    "rpm": Channel(N_("Cutterhead speed"), {"rev/min": 1, "rev/s": 60, "rad/s": 30 / math.pi}, 30, 0.3),
+    "torque": Channel(N_("Torque"), {"kN·m": 1, "MN·m": 1e3, "N·m": 1e-3, "t·m": _GRAVITY}, 1e5, 15),
+    "power": Channel(N_("Power"), {"kW": 1, "MW": 1e3, "W": 1e-3}, 3e4, 5),
+    "penetration": Channel(N_("Penetration"), {"mm/rev": 1, "m/rev": 1e3, "in/rev": 25.4}, 200, 0.1),
+    "thrust": Channel(N_("Thrust"), {"kN": 1, "MN": 1e3, "N": 1e-3, "t": _GRAVITY}, 3e5, 150),
     "advance_rate": Channel(
-        "Advance rate", {"mm/min": 1, "m/h": 1000 / 60, "mm/s": 60, "cm/min": 10, "m/min": 1e3}, 1000, 0.3
+        N_("Advance rate"), {"mm/min": 1, "m/h": 1000 / 60, "mm/s": 60, "cm/min": 10, "m/min": 1e3}, 1000, 0.3
     ),
-    "vibration": Channel("Vibration", _ACCELERATION),
-    "vibration_x": Channel("Vibration x", _ACCELERATION),
-    "vibration_y": Channel("Vibration y", _ACCELERATION),
-    "vibration_z": Channel("Vibration z", _ACCELERATION),
-    "stable_seconds": Channel("Stable time", {"s": 1, "min": 60}),
-    "class": Channel("Rock class"),
+    "vibration": Channel(N_("Vibration"), _ACCELERATION),
+    "vibration_x": Channel(N_("Vibration x"), _ACCELERATION),
+    "vibration_y": Channel(N_("Vibration y"), _ACCELERATION),
+    "vibration_z": Channel(N_("Vibration z"), _ACCELERATION),
+    "stable_seconds": Channel(N_("Stable time"), {"s": 1, "min": 60}),
+    "class": Channel(N_("Rock class")),
 }
 
-PAPER_CHANNELS = ("rpm", "torque", "power", "penetration", "thrust")  # the default features
+PAPER_CHANNELS = (N_("rpm"), "torque", "power", "penetration", "thrust")  # the default features
 MACHINE_CHANNELS = (*PAPER_CHANNELS, "advance_rate")
 SIGNALS = ("thrust", "torque", "vibration", "vibration_x", "vibration_y", "vibration_z")
 STATISTICS = {
-    "max": "maximum",
-    "min": "minimum",
-    "peak": "peak",
-    "mean": "mean",
-    "var": "variance",
+    "max": N_("maximum"),
+    "min": N_("minimum"),
+    "peak": N_("peak"),
+    "mean": N_("mean"),
+    "var": N_("variance"),
     "rms": "RMS",
-    "q1": "lower quartile",
-    "q2": "median",
-    "q3": "upper quartile",
+    "q1": N_("lower quartile"),
+    "q2": N_("median"),
+    "q3": N_("upper quartile"),
 }
 # How a stroke went, whatever the stable-stage rule: its length (m) and time (s), its fluctuation, and its ramp-up.
 STROKE_MEASURES = (
@@ -79,11 +81,11 @@ STROKE_MEASURES = (
 POWER_FACTOR = 2 * math.pi / 60  # kW per (rev/min × kN·m)
 
 _DERIVED = {
-    "rate": ("Penetration rate", "mm/min"),
-    "fpi": ("FPI", "kN{} per mm/rev"),
-    "tpi": ("TPI", "kN·m{} per mm/rev"),
-    "specific_energy": ("Specific energy", "MJ/m³"),
-    "torque_ratio": ("Torque ratio", ""),
+    "rate": (N_("Penetration rate"), "mm/min"),
+    "fpi": ("FPI", "kN"),
+    "tpi": ("TPI", "kN·m"),
+    "specific_energy": (N_("Specific energy"), "MJ/m³"),
+    "torque_ratio": (N_("Torque ratio"), ""),
 }
 _MEASURED = re.compile(rf"({'|'.join(SIGNALS)})_(?:slaf_([\d.]+)|({'|'.join(STATISTICS)}))")
 # The columns that stand beside the channels in tables of cycles and of their answers.
@@ -127,17 +129,25 @@ def describe(feature: str, cutters: int | None = None) -> Channel:
     ('Vibration x SLAF 65 Hz (dB)', 'Torque variance ((kN·m)²)')
     """
     if feature in CHANNELS:
-        return CHANNELS[feature]
+        return replace(CHANNELS[feature], label=tr(CHANNELS[feature].label))
     if feature in _DERIVED:
         label, unit = _DERIVED[feature]
-        return Channel(label, {unit.format("/cutter" if cutters else ", whole head,"): 1})
+        if feature in ("fpi", "tpi"):
+            unit = (
+                tr("{load}/cutter per mm/rev", load=unit)
+                if cutters
+                else tr("{load}, whole head, per mm/rev", load=unit)
+            )
+        return Channel(tr(label), {unit: 1})
     if not (measured := _MEASURED.fullmatch(feature)):
         own = re.fullmatch(r"(.+?) ?[(\[（]([^()\[\]]+)[)\]）]", feature)
         return Channel(own[1], {own[2]: 1}) if own else Channel(feature)
     signal, centre, statistic = measured.groups()
     if centre:
-        return Channel(f"{CHANNELS[signal].label} SLAF {centre} Hz", {"dB": 1})
+        return Channel(f"{describe(signal).label} SLAF {centre} Hz", {"dB": 1})
     unit = CHANNELS[signal].unit
     if statistic == "var":
         unit = f"{unit}²" if unit.isalpha() else f"({unit})²"
-    return Channel(f"{CHANNELS[signal].label} {STATISTICS[statistic]}", {unit: 1})
+    return Channel(
+        tr("{signal} {statistic}", signal=describe(signal).label, statistic=tr(STATISTICS[statistic])), {unit: 1}
+    )

@@ -15,6 +15,7 @@ import typer
 
 import rockdash
 from rockdash.errors import RockdashError
+from rockdash.language import follow, tr
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,6 +37,14 @@ def _note(text: object) -> None:
     print(text, file=sys.stderr)
 
 
+def _open(path: Path, create: bool = False) -> "rockdash.Project":
+    """The project, whose language then holds for the rest of the command."""
+    project = rockdash.Project(path, create=create)
+    if (chosen := project.settings.language) != "auto":
+        follow(lambda: chosen)
+    return project
+
+
 def _progress(share: float, text: str) -> None:
     if sys.stderr.isatty():
         print(f"{share:4.0%} {text[:60]:60}", end="\r", file=sys.stderr)
@@ -44,7 +53,7 @@ def _progress(share: float, text: str) -> None:
 def _pairs(texts: list[str] | None, example: str) -> dict[str, str]:
     for text in texts or []:
         if "=" not in text:
-            raise RockdashError(f'"{text}" needs an equals sign, as in {example}.')
+            raise RockdashError(tr('"{text}" needs an equals sign, as in {example}.', text=text, example=example))
     return {key.strip(): value.strip() for key, _, value in (text.partition("=") for text in texts or [])}
 
 
@@ -52,7 +61,7 @@ def _print_table(project: "rockdash.Project", table: "pd.DataFrame") -> None:
     from rockdash.escaping import csv_text
 
     if project.manifest.synthetic:
-        _note("This project holds synthetic demo data.")
+        _note(tr("This project holds synthetic demo data."))
     sys.stdout.write(csv_text(table))
 
 
@@ -65,7 +74,7 @@ def _report_receipts(receipts: "list[Receipt]") -> None:
             for note in receipt.entry.notes:
                 _note(f"  {receipt.name}: {note}")
         else:
-            _note({"failed": "Error: ", "skipped": "Skipped: "}.get(receipt.status, "") + receipt.message)
+            _note({"failed": tr("Error: "), "skipped": tr("Skipped: ")}.get(receipt.status, "") + receipt.message)
     statuses = {receipt.status for receipt in receipts}
     if "failed" in statuses or statuses == {"skipped"}:
         raise typer.Exit(1)
@@ -87,7 +96,7 @@ def serve(
     """Open the dashboard."""
     from rockdash.ui.server import launch
 
-    launch(rockdash.Project(project).path if project else None, host, port)
+    launch(_open(project).path if project else None, host, port)
 
 
 @app.command()
@@ -96,7 +105,7 @@ def demo(project: ProjectPath, kind: Annotated[str, typer.Option(help="tunnel or
     from rockdash.project.demo import create_demo
 
     create_demo(project, kind, _progress)
-    _note(f"Made a synthetic {kind} demo. Open it with: rockdash serve {project}")
+    _note(tr("Made a synthetic {kind} demo. Open it with: rockdash serve {project}", kind=kind, project=project))
 
 
 @app.command("import")
@@ -119,8 +128,8 @@ def import_(
     """Add data files. Makes the project if it is new."""
     columns, units = _pairs(column, "--column thrust='Total F'"), _pairs(unit, "--unit torque=MNm")
     if not paths and not keep:
-        raise RockdashError("Name a file or folder to import. Only --keep can do without.")
-    opened = rockdash.Project(project, create=bool(paths))
+        raise RockdashError(tr("Name a file or folder to import. Only --keep can do without."))
+    opened = _open(project, create=bool(paths))
     conditions = {
         "rock_class": rock_class,
         "sample_rate": sample_rate,
@@ -153,16 +162,16 @@ def labels(
 ) -> None:
     """Add a face log (from, to and class), or go back to a revision. With neither, list the revisions."""
     if file is None:
-        opened = rockdash.Project(project)
+        opened = _open(project)
         if revert is not None:
             opened.revert_face_log(revert)
         for number, revision in enumerate(opened.manifest.face_log, start=1):
             print(f"{number}: {revision.reason}, {revision.saved}")
         return
     if revert is not None:
-        raise RockdashError("Give a file or --revert, not both.")
+        raise RockdashError(tr("Give a file or --revert, not both."))
     columns = _pairs(column, "--column class=Grade")
-    opened = rockdash.Project(project, create=True)
+    opened = _open(project, create=True)
     _report_receipts(
         opened.import_files(file, columns=columns, kind="design" if design else "face_log", confirm=confirm)
     )
@@ -171,7 +180,7 @@ def labels(
 @app.command()
 def events(project: ProjectPath, file: Annotated[Path | None, typer.Argument()] = None, column: Columns = None) -> None:
     """Add collapses, faults, inflows, probe holes or remarks (from, to, type, note). Without a file, print them."""
-    opened = rockdash.Project(project, create=bool(file))
+    opened = _open(project, create=bool(file))
     if file:
         _report_receipts(opened.add_events(file, _pairs(column, "--column type=Kind")))
     else:
@@ -181,13 +190,13 @@ def events(project: ProjectPath, file: Annotated[Path | None, typer.Argument()] 
 @app.command()
 def compare(project: ProjectPath) -> None:
     """Print design against mapped class as CSV, for the ground that has both."""
-    _print_table(opened := rockdash.Project(project), opened.compare())
+    _print_table(opened := _open(project), opened.compare())
 
 
 @app.command()
 def remove(project: ProjectPath, file: Annotated[str, typer.Argument(help="Its name, path or SHA-256.")]) -> None:
     """Take an imported file out. Trained runs stay as they are."""
-    print(f"Removed {rockdash.Project(project).remove(file)}.")
+    print(tr("Removed {file}.", file=_open(project).remove(file)))
 
 
 @app.command("set")
@@ -198,7 +207,7 @@ def set_(
     from rockdash.settings import written
 
     pairs = _pairs(changes, "threshold=15")
-    opened = rockdash.Project(project, create=bool(pairs))
+    opened = _open(project, create=bool(pairs))
     for name, value in opened.set(**pairs) if pairs else opened.settings:
         print(f"{name}={written(value)}")
 
@@ -206,7 +215,7 @@ def set_(
 @app.command()
 def samples(project: ProjectPath) -> None:
     """Print the samples as CSV."""
-    opened = rockdash.Project(project)
+    opened = _open(project)
     for note in (*opened.extract().problems, *opened.extract().notes):
         _note(note)
     _print_table(opened, opened.samples())
@@ -242,7 +251,7 @@ def train(
     from rockdash.files import write_atomically
     from rockdash.models.workers import on_scheduler
 
-    opened = rockdash.Project(project)
+    opened = _open(project)
     recipe: dict[str, Any] = {
         "model": model,
         "validation": validation,
@@ -252,15 +261,17 @@ def train(
         "seed": seed,
     }
     recipe |= {"features": features, "grid_search": grid_search, "combination": combination, "meta": meta}
-    for note in opened.plan(**recipe).notes:
+    for note in (expected := opened.plan(**recipe).notes):
         _note(note)
     with on_scheduler(scheduler):
         run = opened.train(**recipe, adopt=adopt, progress=_progress)
+    for note in (note for note in run.notes if note not in expected):
+        _note(note)
     if predictions:
         write_atomically(predictions, csv_text(run.predictions()).encode())
     print(json.dumps(run.summary(), indent=1, ensure_ascii=False) if as_json else _results(run))
     if opened.run().id != run.id:
-        _note(f"{opened.run().title} stays in use. Pass --adopt to replace it.")
+        _note(tr("{run} stays in use. Pass --adopt to replace it.", run=opened.run().title))
 
 
 def _results(run: "Run") -> str:
@@ -269,15 +280,21 @@ def _results(run: "Run") -> str:
     from rockdash.analysis.statements import of_scores, of_worsening
     from rockdash.evaluation import scores
 
-    marks = ", synthetic data" * run.record.synthetic
+    marks = tr(", synthetic data") * run.record.synthetic
     table = run.scores[list(scores.SCORES)].rename(index=scores.BASELINES | {scores.MODEL: run.label})
     matrix = pd.DataFrame(run.confusion, run.scheme.names, run.scheme.names)
     return "\n\n".join(
         [
-            f"{run.title}, validation: {run.protocol}{marks}, {len(run.held_out):,} held-out samples",
+            tr(
+                "{run}, validation: {protocol}{marks}, {count:,} held-out samples",
+                run=run.title,
+                protocol=run.protocol,
+                marks=marks,
+                count=len(run.held_out),
+            ),
             *filter(None, [of_worsening(run)]),
             table.to_string(float_format="{:.3f}".format),
-            "Rows are mapped classes, columns predicted ones:\n" + matrix.to_string(),
+            tr("Rows are mapped classes, columns predicted ones:") + "\n" + matrix.to_string(),
             of_scores(run).text,
         ]
     )
@@ -288,11 +305,11 @@ def _print_briefing(project: "rockdash.Project", as_json: bool, **more: object) 
 
     briefing = briefing_of(project)
     if project.manifest.synthetic:
-        _note("This project holds synthetic demo data.")
+        _note(tr("This project holds synthetic demo data."))
     if project.manifest.runs and project.run().is_retired:
         _note(project.run().remark)
     lines = [HEADLINES[briefing.level], *(f"- {reason}" for reason in briefing.reasons)]
-    lines += [f"What to do: {briefing.action}"] * bool(briefing.action)
+    lines += [tr("What to do: {action}", action=briefing.action)] * bool(briefing.action)
     lines += [briefing.at_face, *(f"{title}: {text}" for title, text in briefing.facts().items())]
     print(json.dumps(briefing.plain() | more, indent=1, ensure_ascii=False) if as_json else "\n".join(lines))
 
@@ -304,7 +321,7 @@ def status(
     note: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the shift note, as HTML.")] = None,
 ) -> None:
     """Print the briefing: green, amber, red or unknown, and why."""
-    _print_briefing(opened := rockdash.Project(project), as_json)
+    _print_briefing(opened := _open(project), as_json)
     if note:
         rockdash.write_shift_note(opened, note)
 
@@ -312,13 +329,15 @@ def status(
 @app.command()
 def update(project: ProjectPath, as_json: Json = False) -> None:
     """Import what is new in the remembered folders, refit the model in use, and print the briefing."""
-    opened = rockdash.Project(project)
+    opened = _open(project)
     done = opened.update(_progress)
     for receipt in done.receipts:
-        _note(f"Imported {receipt.name}." if receipt.status == "imported" else receipt.message)
+        _note(tr("Imported {name}.", name=receipt.name) if receipt.status == "imported" else receipt.message)
         for note in receipt.entry.notes if receipt.entry else []:
             _note(f"  {note}")
-    _note(done.problem or (f"Refitted as {done.run.title}." if done.run else "The model needed no refit."))
+    _note(
+        done.problem or (tr("Refitted as {run}.", run=done.run.title) if done.run else tr("The model needed no refit."))
+    )
     if not opened.manifest.is_rig:
         _print_briefing(opened, as_json, imported=[got.name for got in done.receipts if got.status == "imported"])
     if done.problem or any(receipt.status == "failed" for receipt in done.receipts):
@@ -334,7 +353,7 @@ def study(
     """Score many combinations of base models on a stacking run's folds, and print them as CSV."""
     from rockdash.models.workers import on_scheduler
 
-    opened = rockdash.Project(project)
+    opened = _open(project)
     with on_scheduler(scheduler):
         _print_table(opened, opened.study(run, _progress)["stacks"])
 
@@ -342,7 +361,7 @@ def study(
 @app.command()
 def classify(project: ProjectPath) -> None:
     """Print every sample's class from the model in use as CSV: held out where it was, else from the final model."""
-    opened = rockdash.Project(project)
+    opened = _open(project)
     _print_table(opened, opened.classify())
     if remark := opened.run().remark:
         _note(remark)
@@ -361,27 +380,34 @@ def report(
     kind: Annotated[str | None, typer.Option(help="weekly (a tunnel's default), ground or model.")] = None,
     author: Annotated[str | None, typer.Option(metavar="NAME", help="By default the one last saved.")] = None,
     comments: Annotated[str, typer.Option(metavar="TEXT", help="The geologist's comments.")] = "",
+    language: Annotated[str | None, typer.Option(help="en or zh; by default the project's.")] = None,
 ) -> None:
     """Write the report or the workbook."""
     dates = since.date() if since else None, until.date() if until else None
     rockdash.write_report(
-        rockdash.Project(project), output, (start, end), dates, kind=kind, author=author, comments=comments
+        _open(project), output, (start, end), dates, kind=kind, author=author, comments=comments, language=language
     )
-    _note(f"Wrote {output}.")
+    _note(tr("Wrote {output}.", output=output))
 
 
 @app.command()
 def verify(project: ProjectPath) -> None:
     """Recompute the run in use from the stored data, and compare."""
-    opened = rockdash.Project(project)
+    opened = _open(project)
     verification = opened.verify(_progress)
     for note in verification.notes:
         _note(note)
     if verification.differences:
         print("\n".join(verification.differences))
-        raise RockdashError(f"{opened.run().title} does not verify. {verification.differences[0]}")
-    done = "was recomputed, and the results match" if verification.recomputed else "is intact, but was not recomputed"
-    print(f"{opened.run().title} {done}.")
+        raise RockdashError(
+            tr("{run} does not verify. {cause}", run=opened.run().title, cause=verification.differences[0])
+        )
+    title = opened.run().title
+    print(
+        tr("{title} was recomputed, and the results match.", title=title)
+        if verification.recomputed
+        else tr("{title} is intact, but was not recomputed.", title=title)
+    )
 
 
 def main() -> None:
@@ -396,11 +422,17 @@ def main() -> None:
         finally:
             sys.stdout.flush()  # so that a full disk shows here, and not as Python ends
     except RockdashError as error:
-        _note(f"Error: {error}")
+        _note(tr("Error: {error}", error=error))
         sys.exit(1)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try to write the rest
         if not isinstance(error, BrokenPipeError):
             with suppress(OSError):
-                _note(f"Error: {error.filename or 'the output'} could not be written or read ({error.strerror}).")
+                _note(
+                    tr(
+                        "Error: {filename} could not be written or read ({strerror}).",
+                        filename=error.filename or "the output",
+                        strerror=error.strerror,
+                    )
+                )
             sys.exit(1)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from rockdash.errors import RockdashError
+from rockdash.language import tr
 
 LONGEST_NAME = 60
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")  # device names on Windows
@@ -48,8 +49,13 @@ def write_atomically(path: Path, content: bytes | memoryview) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         remedy = (
-            "Free some disk space"
+            tr("Free some disk space, and try again.")
             if error.errno in (errno.ENOSPC, errno.EDQUOT)
-            else "If Excel or another program has it open, close it there. Check that its folder may be written to"
+            else tr(
+                "If Excel or another program has it open, close it there. Check that its folder may be written "
+                "to, and try again."
+            )
         )
-        raise RockdashError(f"{path} could not be saved ({error.strerror}). {remedy}, and try again.") from None
+        raise RockdashError(
+            tr("{path} could not be saved ({strerror}).", path=path, strerror=error.strerror) + " " + remedy
+        ) from None

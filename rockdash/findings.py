@@ -5,7 +5,10 @@ import tomllib
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
+
+from rockdash.channels import describe
+from rockdash.language import listed, plural, term, tr
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,16 @@ class Finding:
 
     def on_page(self, here: str = "") -> str:
         """The sentence for the dashboard. It names the remedy's place unless the user is `here` already."""
-        place = wording()[self.kind].get("place", here)
-        return self._worded("text", "page", under="" if place == here else f" under {place}")
+        place = tr(str(wording()[self.kind].get("place", ""))) or here
+        return self._worded("text", "page", under="" if place == here else tr(" under {place}", place=place))
 
     def _worded(self, *parts: str, **more: str) -> str:
-        templates = wording()[self.kind]
-        return _Sentences().format(" ".join(templates[p] for p in parts if p in templates), **self.values, **more)
+        count, templates = self.values.get("count"), wording()[self.kind]
+        sentences = [
+            tr(forms) if isinstance(forms, str) else plural(forms[0], forms[1], cast(int, count))
+            for forms in (templates[part] for part in parts if part in templates)
+        ]
+        return _Sentences().format(" ".join(sentences), **self.values, **more)
 
 
 def finding(kind: str, /, **values: Any) -> Finding:
@@ -44,26 +51,22 @@ def finding(kind: str, /, **values: Any) -> Finding:
     )
 
 
-def counted(number: int, one: str, many: str = "") -> str:
-    """A number with its noun.
-
-    >>> counted(1, "interval"), counted(1200, "interval"), counted(2, "class", "classes")
-    ('1 interval', '1,200 intervals', '2 classes')
-    """
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 @cache
-def wording() -> dict[str, dict[str, str]]:
+def wording() -> dict[str, dict[str, str | list[str]]]:
     return tomllib.loads(files("rockdash").joinpath("wording.toml").read_text(encoding="utf-8"))
 
 
 class _Sentences(string.Formatter):
+    def convert_field(self, value: Any, conversion: str | None) -> Any:
+        if conversion and isinstance(value, list):
+            return [self.convert_field(item, conversion) for item in value]
+        if conversion in ("l", "L"):
+            return describe(value).label.lower() if conversion == "l" else describe(value).label
+        return term(value) if conversion else value
+
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Finding):
             return value.text
         if isinstance(value, list):
-            return (f" {format_spec} " if format_spec else ", ").join(value)
-        if "|" in format_spec:
-            return format_spec.split("|")[value != 1].replace("#", f"{value:,}")
+            return listed(value, format_spec)
         return format(value, format_spec)

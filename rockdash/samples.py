@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from rockdash.channels import channels_of, describe, signal_of
 from rockdash.classes import Scheme
 from rockdash.findings import Finding
+from rockdash.language import N_
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
@@ -42,7 +43,7 @@ class Samples:
 
     @property
     def noun(self) -> str:
-        return "windows" if self.is_rig else "cycles"
+        return N_("windows") if self.is_rig else N_("cycles")
 
     @property
     def place(self) -> list[str]:

@@ -144,7 +144,7 @@ def test_gaps_overlaps_and_repairs_are_found_where_they_lie(project):
     add(project, shift()[400:], "b.csv")
     add(project, shift(day=3, first=3050).replace({"thrust": {shift(day=3)["thrust"][100]: 65535}}), "c.csv")
     found = remarks(project, course(project))
-    assert found[["kind", "cycle"]].to_numpy().tolist() == [["Overlap", 3], ["Gap", 6], ["Repair", 6]]
+    assert found[["kind", "cycle"]].to_numpy().tolist() == [["overlap", 3], ["gap", 6], ["repair", 6]]
 
 
 def test_the_manual_lists_the_rules_in_their_order():

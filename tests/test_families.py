@@ -95,7 +95,7 @@ def test_other_code_or_libraries_reuse_no_fit(monkeypatch):
     key = fit.key()
     monkeypatch.setattr(learners, "edition", learners.edition.__wrapped__)
     assert fit.key() == key
-    monkeypatch.setattr(learners, "version", lambda name: "99")
+    monkeypatch.setattr(learners.libraries, "version", lambda name: "99")
     assert fit.key() != key
 
 

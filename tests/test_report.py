@@ -60,7 +60,7 @@ def test_a_range_of_dates_and_a_choice_of_sections(shared_demo):
     count = shared_demo.samples()["time"].between("2026-03-09", "2026-03-11").sum()
     assert report.subtitle.endswith(f"{count} cycles · 2026-03-09 to 2026-03-10")
     assert [section.title for section in report.sections] == ["Summary", "Preprocessing", "What made this report"]
-    assert report.marks[0].startswith("Synthetic data")
+    assert report.marks[0][0].startswith("Synthetic data")
 
 
 def test_every_chart_is_valid_plotly(shared_demo):

@@ -21,7 +21,7 @@ def test_the_dashboard_names_no_flag_command_or_internal_setting():
     internal = "|".join(name for name in Settings.model_fields if "_" in name)
     for kind, parts in wording().items():
         words = "".join(
-            piece[0] for part in ("text", "page") for piece in string.Formatter().parse(parts.get(part, ""))
+            piece[0] for part in ("text", "page") for piece in string.Formatter().parse(str(parts.get(part, "")))
         )
         assert not re.search(rf"--\w|rockdash [a-z]+ PROJECT|{internal}", words), kind
 

@@ -10,7 +10,7 @@ from rockdash.analysis.face import of_face, of_mapping
 from rockdash.analysis.ground import Ground, ground_of
 from rockdash.errors import RockdashError
 from rockdash.evaluation.changes import names_worse
-from rockdash.findings import counted
+from rockdash.language import N_, Labels, listed, term, tr, trn
 from rockdash.project import Project
 from rockdash.settings import ACTIONS
 from rockdash.tunnel.geology import face_log
@@ -18,12 +18,14 @@ from rockdash.tunnel.weak_ground import LINGERING, SOFT, STRETCH, SUDDEN, WEAK
 
 _STALE = 48  # hours
 AHEAD = 100.0  # m
-HEADLINES = {
-    "green": "Green: no sign of weaker ground",
-    "amber": "Amber: the ground may be changing",
-    "red": "Red: the machine is in much weaker ground than usual",
-    "unknown": "Unknown: the ground at the face could not be checked",
-}
+HEADLINES = Labels(
+    {
+        "green": N_("Green: no sign of weaker ground"),
+        "amber": N_("Amber: the ground may be changing"),
+        "red": N_("Red: the machine is in much weaker ground than usual"),
+        "unknown": N_("Unknown: the ground at the face could not be checked"),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -51,14 +53,15 @@ class Briefing:
     def facts(self) -> dict[str, str]:
         """Where things stand, under their titles."""
         hours = self.age_hours or 0
-        age = f"{hours:.0f} h" if hours < 48 else f"{hours / 24:,.0f} days"
+        age = f"{hours:.0f} h" if hours < 48 else tr("{days:,.0f} days", days=hours / 24)
         facts = {
-            "Face": self.face and self.face[0].upper() + self.face[1:],
-            "Data until": self.data_until and self.data_until.replace("T", " ") + f" ({age} ago)" * (hours >= 0),
-            "Bored in its last 24 h": _metres(self.metres_in_last_day),
-            "Unmapped behind the face": _metres(self.unmapped_metres),
-            "Last mapped class": self.last_mapped,
-            "Design class ahead": self.design_ahead,
+            tr("Face"): self.face and self.face[0].upper() + self.face[1:],
+            tr("Data until"): self.data_until
+            and self.data_until.replace("T", " ") + tr(" ({age} ago)", age=age) * (hours >= 0),
+            tr("Bored in its last 24 h"): _metres(self.metres_in_last_day),
+            tr("Unmapped behind the face"): _metres(self.unmapped_metres),
+            tr("Last mapped class"): self.last_mapped,
+            tr("Design class ahead"): self.design_ahead,
         }
         return {title: text for title, text in facts.items() if text}
 
@@ -69,15 +72,23 @@ def _metres(length: float | None) -> str | None:
 
 def briefing_of(project: Project, ground: Ground | None = None) -> Briefing:
     if project.manifest.is_rig:
-        raise RockdashError("A rig project has no face to give a briefing on.")
+        raise RockdashError(tr("A rig project has no face to give a briefing on."))
     unread = _unread(project)
     if not project.manifest.data_files or not len(project.extract()):
-        return Briefing("unknown", ["The project has no boring cycles yet.", *unread], project.settings.action_unknown)
+        return Briefing(
+            "unknown", [tr("The project has no boring cycles yet."), *unread], project.settings.action_unknown
+        )
     ground = ground or ground_of(project)
     cycles, last, at_face = ground.cycles, ground.cycles.iloc[-1], of_face(ground)
     level, reasons = last["alert"], _machine_reasons(cycles)
     if ground.run and ground.run.family.as_driven and names_worse(cycles[-1:], ground.scheme)[0]:
-        reasons.append(f"The model names class {last['predicted']}, where {last['last_mapped']} was last mapped.")
+        reasons.append(
+            tr(
+                "The model names class {predicted}, where {last_mapped} was last mapped.",
+                predicted=last["predicted"],
+                last_mapped=last["last_mapped"],
+            )
+        )
     if worse := of_mapping(ground):
         level, reasons = "red" if level == "red" else "amber", [*reasons, *worse]
     reasons += _events_ahead(ground)
@@ -92,10 +103,14 @@ def briefing_of(project: Project, ground: Ground | None = None) -> Briefing:
     }
     if ground.by_chainage and (unplaced := cycles["place"][::-1].isna().cummin().sum()):
         reasons.append(
-            f"The latest {counted(unplaced, 'cycle')} had no chainage, so the face lies further on than shown."
+            trn(
+                "The latest {count:,} cycle had no chainage, so the face lies further on than shown.",
+                "The latest {count:,} cycles had no chainage, so the face lies further on than shown.",
+                unplaced,
+            )
         )
     if (hours := known.get("age_hours", 0)) > _STALE:
-        reasons.append(f"The data end {hours / 24:,.0f} days ago. This says nothing of any boring since.")
+        reasons.append(tr("The data end {days:,.0f} days ago. This says nothing of any boring since.", days=hours / 24))
     plain = {
         name: value.item() if hasattr(value, "item") else value for name, value in known.items() if pd.notna(value)
     }
@@ -114,12 +129,15 @@ def _events_ahead(ground: Ground) -> list[str]:
     events = face_log.as_driven(ground.events, sign)
     events = events.assign(start=sign * (events["from"] - ground.face))[sign * (events["to"] - ground.face) >= 0]
     return [
-        f"{f'{start:,.0f} m ahead' if start > 0 else 'At the face'}, from {ground.stationing.label(place)}: {kind}"
-        + f" ({note[:200]})" * bool(note)
-        + "."
+        (
+            tr("{start:,.0f} m ahead, from {where}: {event}.", start=start, where=where, event=event)
+            if start > 0
+            else tr("At the face, from {where}: {event}.", where=where, event=event)
+        )
         for place, kind, note, start in events[events["start"] <= AHEAD][["from", "type", "note", "start"]].to_numpy()[
             :4
         ]
+        for where, event in [(ground.stationing.label(place), kind + f" ({note[:200]})" * bool(note))]
     ]
 
 
@@ -131,7 +149,7 @@ def _unread(project: Project) -> list[str]:
         for file in project.held_files()
         if not file.entry or (file.entry.kind in ("log", "cycles") and (file.entry.end or end) >= end)
     ]
-    return [f"Not taken in: {cause.text}" for cause in (*held, *project.unread_files())][:3]
+    return [tr("Not taken in: {text}", text=cause.text) for cause in (*held, *project.unread_files())][:3]
 
 
 def _machine_reasons(cycles: pd.DataFrame) -> list[str]:
@@ -139,29 +157,61 @@ def _machine_reasons(cycles: pd.DataFrame) -> list[str]:
     shares, last, reasons = judged["resistance"], cycles.iloc[-1], []
     if last["readvance"]:
         reasons.append(
-            "The machine is advancing again through ground that it had bored, which says nothing of the rock."
+            tr("The machine is advancing again through ground that it had bored, which says nothing of the rock.")
         )
     if cycles.query("not (unfinished or readvance or seconds < 60)")["resistance"][-1:].isna().all():
         lacking = [name for name in ("torque", "penetration") if pd.isna(last[name]) and last["stable_seconds"] != 0]
-        why = f"The latest cycle has no {' or '.join(lacking)}. Check the columns of {last['file']}."
-        few = "There are too few cycles yet to know what is usual."
-        return [why if lacking else few if len(shares) == 0 else "The torque sensor is frozen, or reads zero."]
-    weak, stretch = shares[(shares < WEAK) & (shares > 0)], f"the last {counted(len(shares), 'cycle')}"
+        why = tr(
+            "The latest cycle has no {lacking}. Check the columns of {file}.",
+            lacking=listed(map(term, lacking), "or"),
+            file=last["file"],
+        )
+        few = tr("There are too few cycles yet to know what is usual.")
+        return [why if lacking else few if len(shares) == 0 else tr("The torque sensor is frozen, or reads zero.")]
+    weak, stretch = (
+        shares[(shares < WEAK) & (shares > 0)],
+        trn("the last {count:,} cycle", "the last {count:,} cycles", len(shares)),
+    )
     half = len(shares) // 2
     trend = shares[half:].median() / max(shares[:half].median(), 1e-9) if half >= 2 else 1
-    way = ", falling" if trend < 0.85 else ", rising" if trend > 1 / 0.85 else ""
+    way = tr(", falling") if trend < 0.85 else tr(", rising") if trend > 1 / 0.85 else ""
     if len(weak) and (last["alert"] != "green" or len(weak) >= LINGERING):
-        reasons.append(f"Torque per penetration {weak.median():.0%} of usual in {len(weak)} of {stretch}{way}.")
+        reasons.append(
+            tr(
+                "Torque per penetration {weak:.0%} of usual in {count} of {stretch}{way}.",
+                weak=weak.median(),
+                count=len(weak),
+                stretch=stretch,
+                way=way,
+            )
+        )
     elif last["alert"] == "green" or shares.iloc[-1] >= SOFT:
-        reasons.append(f"Torque per penetration {shares.median():.0%} of usual over {stretch}{way}.")
+        reasons.append(
+            tr(
+                "Torque per penetration {shares:.0%} of usual over {stretch}{way}.",
+                shares=shares.median(),
+                stretch=stretch,
+                way=way,
+            )
+        )
     if last["alert"] != "green" and 0 < shares.iloc[-1] < SOFT:
-        reasons.append(f"In the latest cycle, torque per penetration is {shares.iloc[-1]:.0%} of usual.")
+        reasons.append(
+            tr("In the latest cycle, torque per penetration is {shares:.0%} of usual.", shares=shares.iloc[-1])
+        )
     if last["alert"] != "green" and (drop := judged["drop"].iloc[-1]) < SUDDEN:
-        reasons.append(f"It is {1 - drop:.0%} lower than in the twenty cycles before.")
+        reasons.append(tr("It is {drop:.0%} lower than in the twenty cycles before.", drop=1 - drop))
     if stalled := (shares == 0).sum():
-        reasons.append(f"The machine stalled without high thrust in {stalled} of {stretch}.")
+        reasons.append(
+            tr("The machine stalled without high thrust in {stalled} of {stretch}.", stalled=stalled, stretch=stretch)
+        )
     if slow := ((judged["stable_seconds"] == 0) & (shares > 0)).sum():
-        reasons.append(f"It was very slow under high thrust in {slow} of {stretch}: hard rock, worn cutters or a jam.")
+        reasons.append(
+            tr(
+                "It was very slow under high thrust in {slow} of {stretch}: hard rock, worn cutters or a jam.",
+                slow=slow,
+                stretch=stretch,
+            )
+        )
     return reasons
 
 
@@ -184,5 +234,10 @@ def _progress(project: Project, ground: Ground) -> dict[str, object]:
         )
         design = design[(design["start"] < AHEAD) & (design["start"] + design["to"] - design["from"] > 0)]
         steps = design[design["class"] != design["class"].shift()][["class", "start"]].to_numpy()
-        found["design_ahead"] = ", ".join(name + f" in {start:,.0f} m" * (start > 0) for name, start in steps) or None
+        found["design_ahead"] = (
+            listed(
+                tr("{name} in {metres:,.0f} m", name=name, metres=start) if start > 0 else name for name, start in steps
+            )
+            or None
+        )
     return found

@@ -3,9 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from rockdash.findings import counted
+from rockdash.language import N_, Labels, tr, trn
 from rockdash.project import Project
 
+REMARKS = Labels({"gap": N_("Gap"), "overlap": N_("Overlap"), "repair": N_("Repair")})
+_MENDED = Labels(
+    {
+        "wild_chainage": N_("Wild chainage"),
+        "jumping_chainage": N_("Jumping chainage"),
+        "frozen_chainage": N_("Frozen chainage"),
+        "missing_chainage": N_("Missing chainage"),
+    }
+)
 _GAP = 5.0  # m between neighbouring cycles
 # The notes of a receipt that tell of mended rows. Mended chainage is marked at its cycles.
 _REPAIRS = {
@@ -25,19 +34,28 @@ def remarks(project: Project, cycles: pd.DataFrame) -> pd.DataFrame:
     """Each gap, overlap and repair: its `kind`, a `text`, and the row of `course` where it lies."""
     label, steps, manifest = project.stationing().label, cycles["place"].diff().abs(), project.manifest
     found = [
-        (row, "Gap", f"No machine data for {step:,.0f} m before {label(cycles.at[row, 'place'])}.")
+        (
+            row,
+            "gap",
+            tr("No machine data for {step:,.0f} m before {place}.", step=step, place=label(cycles.at[row, "place"])),
+        )
         for row, step in steps[steps > max(_GAP, 4 * np.nan_to_num(steps.median()))].items()
     ]
     mended = cycles["mended"].fillna("")
     for _, run in mended[mended != ""].groupby((mended != mended.shift()).cumsum()):
-        text = f"{run.iloc[0].replace('_', ' ').capitalize()}, mended in {counted(len(run), 'cycle')}."
-        found.append((run.index[0], "Repair", text))
+        text = trn(
+            "{fault}, mended in {count:,} cycle.",
+            "{fault}, mended in {count:,} cycles.",
+            len(run),
+            fault=_MENDED[run.iloc[0]],
+        )
+        found.append((run.index[0], "repair", text))
     firsts, names = cycles.reset_index().groupby("file")["index"].first(), manifest.names
     for entry in manifest.data_files if len(cycles) else []:
         row = firsts.get(names[entry.id])
         if row is None:  # all of its cycles are another file's too
             row = (cycles["chainage"] - (entry.chainage or (0,))[0]).abs().idxmin()
-        for kind, notes in (("Overlap", _OVERLAPS), ("Repair", _REPAIRS)):
+        for kind, notes in (("overlap", _OVERLAPS), ("repair", _REPAIRS)):
             if texts := [note.text for note in entry.notes if note.kind in notes]:
                 found.append((row, kind, " ".join([f"{names[entry.id]}:", *texts])))
     table = pd.DataFrame(found, columns=["row", "kind", "text"]).astype({"row": int}).join(cycles, on="row")

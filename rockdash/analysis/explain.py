@@ -7,6 +7,7 @@ from rockdash.channels import describe
 from rockdash.classes import HYDROPOWER
 from rockdash.evaluation import metrics
 from rockdash.evaluation.features import feature_values
+from rockdash.language import tr
 from rockdash.models import combinations
 from rockdash.project import Run
 from rockdash.project.answers import counterparts
@@ -63,7 +64,7 @@ def ordering(run: Run) -> tuple[str, pd.DataFrame]:
             "score": run.learned["scores_"] + offset,
         }
     )
-    return f"class number ≈ {run.learned['intercept_'] + offset:.2f} {' '.join(terms)}", table
+    return tr("class number") + f" ≈ {run.learned['intercept_'] + offset:.2f} {' '.join(terms)}", table
 
 
 def stratified_folds(run: Run) -> pd.DataFrame:
@@ -91,7 +92,7 @@ def training_and_held_out(run: Run) -> pd.DataFrame:
     matrices = np.array([run.diagnostics["training_confusion"], run.confusion])
     shares = matrices.sum(axis=2) / matrices.sum(axis=(1, 2))[:, None]
     by_class = {f"share_{name}": shares[:, rank] for rank, name in enumerate(run.scheme.names)}
-    return pd.DataFrame({"part": ["Training", "Held out"], **_averages(matrices), **by_class})
+    return pd.DataFrame({"part": [tr("Training"), tr("Held out")], **_averages(matrices), **by_class})
 
 
 def base_scores(run: Run) -> pd.DataFrame:

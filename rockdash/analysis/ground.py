@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from rockdash.classes import Scheme
+from rockdash.language import current, tr
 from rockdash.project import Project, Run
 from rockdash.project.classify import never_seen
 from rockdash.settings import Recipe
 from rockdash.storage.manifest import Acknowledgement
+from rockdash.tunnel.faults import suspicions
 from rockdash.tunnel.geology import face_log
 from rockdash.tunnel.geology.deviation import against_design
 from rockdash.tunnel.sections import footprints, sections, warning_sections
@@ -19,7 +21,7 @@ from rockdash.tunnel.stationing import Stationing
 from rockdash.tunnel.weak_ground import SOFT, SUDDEN
 
 INDICES = ("fpi", "tpi", "specific_energy", "torque_ratio")
-_latest: dict[Hashable, "Ground"] = {}
+_latest: dict[Hashable, dict[str, "Ground"]] = {}
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Ground:
     acknowledged: list[Acknowledgement]
     events: pd.DataFrame
     band: tuple[float, ...]  # of the torque ratio
+    synthetic: bool
 
     @property
     def lag(self) -> float:
@@ -88,7 +91,7 @@ class Ground:
         for name, title in face_log.logged_columns(self.mapped).items():
             known = self.mapped[[name, "class"]].dropna().drop_duplicates()
             if not (known[name].astype("str").map(self.scheme.name_of) == known["class"]).all():  # not the class again
-                found[name] = title
+                found[name] = tr(title) if self.synthetic else title
         return found
 
     @property
@@ -100,23 +103,30 @@ class Ground:
 
 def _reason(stalled: int, resistance: float, drop: float) -> str:
     if stalled:
-        return "Stalled without high thrust"
+        return tr("Stalled without high thrust")
     if resistance < SOFT:
-        return f"Torque per penetration down to {resistance:.0%} of usual"
+        return tr("Torque per penetration down to {resistance:.0%} of usual", resistance=resistance)
     return (
-        f"Torque per penetration fell by {1 - drop:.0%}" if drop < SUDDEN else "Worse rock predicted than last mapped"
+        tr("Torque per penetration fell by {drop:.0%}", drop=1 - drop)
+        if drop < SUDDEN
+        else tr("Worse rock predicted than last mapped")
     )
 
 
 def ground_of(project: Project) -> Ground:
-    """It is worked out once for each saved state of the project."""
+    """It is worked out once for each saved state of the project, and each language."""
     state = project.state
-    if (ground := _latest.get(state)) is None:
+    if (ground := _latest.get(state, {}).get(current())) is None:
         ground = _ground_of(project)
         if project.state == state:
+            known = _latest.get(state, {})
             _latest.clear()
-            _latest[state] = ground
+            _latest[state] = known | {current(): ground}
     return ground
+
+
+def _in_words(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    return table.assign(**{name: table[name].map(tr, na_action="ignore").astype("str") for name in columns})
 
 
 def _ground_of(project: Project) -> Ground:
@@ -134,6 +144,7 @@ def _ground_of(project: Project) -> Ground:
     else:
         cycles = cycles.assign(predicted=pd.Series(dtype="str"), chance_worse=np.nan, unfamiliar=False)
         cycles["last_mapped"] = samples.last_mapped(samples.metres - Recipe().lag * cycles["class"].notna().to_numpy())
+    cycles["suspicious"] = suspicions(cycles)
     cycles["disagrees"] = (
         cycles["class"].notna() & cycles["predicted"].notna() & (cycles["class"] != cycles["predicted"])
     )
@@ -147,6 +158,12 @@ def _ground_of(project: Project) -> Ground:
     # Classes that came with the cycles count wherever the face log does not reach.
     own = sections(cycles["place"], cycles["class"].where(~cycles["from_face_log"]))
     mapped = face_log.overlay(own, mapped) if by_chainage else own
+    events = project.placed_events()
+    if manifest.synthetic:  # the demo's geology is in rockdash's own words
+        mapped, events = (
+            _in_words(mapped, list(mapped.filter(like=face_log.LOGGED))),
+            _in_words(events, ["type", "note"]),
+        )
     ends = pd.concat([footprints(cycles["place"]), mapped[["from", "to"]]])
     unseen, extent = never_seen(run, samples) if run else [], (ends["from"].min(), ends["to"].max())
     cutters, backwards = manifest.settings.cutters, samples.direction < 0
@@ -161,6 +178,7 @@ def _ground_of(project: Project) -> Ground:
         extent,
         project.stationing(),
         manifest.acknowledged,
-        project.placed_events(),
+        events,
         manifest.settings.torque_ratio_band,
+        manifest.synthetic,
     )

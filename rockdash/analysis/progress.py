@@ -3,7 +3,7 @@
 import pandas as pd
 
 from rockdash.analysis.ground import Ground
-from rockdash.findings import counted
+from rockdash.language import tr, trn
 from rockdash.tunnel.sections import footprints
 
 
@@ -21,21 +21,31 @@ def by_day(ground: Ground) -> pd.DataFrame:
 
 
 def by_class(ground: Ground) -> pd.DataFrame:
-    work = _work(ground).fillna({"class": "Unmapped"})
+    work = _work(ground).fillna({"class": tr("Unmapped")})
     groups = work.groupby("class")
     table = groups[["metres", "hours"]].sum(min_count=1).assign(penetration=groups["penetration"].mean())
     table["rate"] = work["metres"].where(work["hours"].notna()).groupby(work["class"]).sum() / table["hours"]
-    return table.reindex([name for name in (*ground.scheme.names, "Unmapped") if name in table.index]).reset_index()
+    return table.reindex([name for name in (*ground.scheme.names, tr("Unmapped")) if name in table.index]).reset_index()
 
 
 def of_progress(ground: Ground) -> str:
     if (days := by_day(ground)).empty:
         return ""
-    best, hours = days.loc[days["metres"].idxmax()], days["hours"].sum()
+    best, hours, metres = days.loc[days["metres"].idxmax()], days["hours"].sum(), days["metres"]
+    total, usual, most, share = metres.sum(), metres.mean(), best["metres"], hours / 24 / len(days)
     return (
-        f"{days['metres'].sum():,.1f} m in {counted(len(days), 'day')}: {days['metres'].mean():.1f} m a day, and "
-        f"{best['metres']:.1f} m at best, on {best['day']:%Y-%m-%d}."
-    ) + f" The machine bored for {hours:,.1f} h, {hours / 24 / len(days):.0%} of those days." * bool(hours)
+        trn(
+            "{total:,.1f} m in {count:,} day: {usual:.1f} m a day, and {most:.1f} m at best, on {day:%Y-%m-%d}.",
+            "{total:,.1f} m in {count:,} days: {usual:.1f} m a day, and {most:.1f} m at best, on {day:%Y-%m-%d}.",
+            len(days),
+            total=total,
+            usual=usual,
+            most=most,
+            day=best["day"],
+        )
+    ) + (" " + tr("The machine bored for {hours:,.1f} h, {share:.0%} of those days.", hours=hours, share=share)) * bool(
+        hours
+    )
 
 
 def of_band(ground: Ground) -> str:
@@ -43,10 +53,19 @@ def of_band(ground: Ground) -> str:
         return ""
     work = _work(ground).dropna(subset="torque_ratio")
     if work.empty:
-        return "The torque-ratio band cannot be checked without the diameters of the cutterhead and the cutters."
+        return tr("The torque-ratio band cannot be checked without the diameters of the cutterhead and the cutters.")
     outside, (low, high) = work[work["outside_band"]], ground.band
-    return (
-        f"The torque ratio left its band of {low:g} to {high:g} in {len(outside):,} of {counted(len(work), 'stroke')} "
-        f"({(outside['torque_ratio'] < low).sum():,} below it), over {outside['metres'].sum():,.1f} of "
-        f"{work['metres'].sum():,.1f} m."
+    below, metres, whole = (outside["torque_ratio"] < low).sum(), outside["metres"].sum(), work["metres"].sum()
+    return trn(
+        "The torque ratio left its band of {low:g} to {high:g} in {outside:,} of {count:,} stroke "
+        "({below:,} below it), over {metres:,.1f} of {whole:,.1f} m.",
+        "The torque ratio left its band of {low:g} to {high:g} in {outside:,} of {count:,} strokes "
+        "({below:,} below it), over {metres:,.1f} of {whole:,.1f} m.",
+        len(work),
+        low=low,
+        high=high,
+        outside=len(outside),
+        below=below,
+        metres=metres,
+        whole=whole,
     )

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from rockdash.evaluation import scores
+from rockdash.language import tr
 from rockdash.project import Project, Run
 from rockdash.samples import IDENTITY
 
@@ -21,7 +22,7 @@ def _board(tables: dict[str, pd.DataFrame], truth: pd.Series, run: Run) -> pd.Da
     worst = [name for name in scheme.worsening if name in counts][-2:]
     for name in worst:
         board[f"recall_{name}"] = [
-            f"{found / counts[name]:.0%} ({found:,.0f} of {counts[name]:,})"
+            tr("{share:.0%} ({found:,.0f} of {count:,})", share=found / counts[name], found=found, count=counts[name])
             for found in board[f"found_{name}"].fillna(0)
         ]
     return board
@@ -40,21 +41,32 @@ def against(candidate: Run, in_use: Run) -> tuple[str, pd.DataFrame | None]:
     if candidate.protocol != in_use.protocol:
         lags = candidate.recipe.validation == in_use.recipe.validation
         return (
-            f"These scores do not compare with those of {in_use.title}, which is in use: its validation is "
-            f"{in_use.protocol}, and this run's is {candidate.protocol}."
-            + " A shorter lag scores higher without the model being any better."
-            * lags
+            tr(
+                "These scores do not compare with those of {run}, which is in use: its validation is {theirs}, "
+                "and this run's is {ours}.",
+                run=in_use.title,
+                theirs=in_use.protocol,
+                ours=candidate.protocol,
+            )
+            + (" " + tr("A shorter lag scores higher without the model being any better.")) * lags
         ), None
     if len(shared) < 10:
-        return f"{in_use.title}, which is in use, was scored on other samples, so the scores do not compare.", None
+        return tr(
+            "{in_use}, which is in use, was scored on other samples, so the scores do not compare.", in_use=in_use.title
+        ), None
     held = [run.scored.loc[np.sort(shared[column])] for run, column in zip(pair, ("row_x", "row_y"), strict=True)]
     tables = {
         run.title: scores.score_table(part, run.scheme, run.samples) for run, part in zip(pair, held, strict=True)
     }
     new, old = (table.loc[scores.MODEL] for table in tables.values())
-    sentence = (
-        f"On the {len(shared):,} samples that both held out, this run is right {new['accuracy']:.1%} of the time with "
-        f"{new['unsafe_share']:.1%} unsafe errors; {in_use.title}, which is in use, {old['accuracy']:.1%} with "
-        f"{old['unsafe_share']:.1%}."
+    sentence = tr(
+        "On the {count:,} samples that both held out, this run is right {accuracy:.1%} of the time with "
+        "{unsafe:.1%} unsafe errors; {run}, which is in use, {its_accuracy:.1%} with {its_unsafe:.1%}.",
+        count=len(shared),
+        accuracy=new["accuracy"],
+        unsafe=new["unsafe_share"],
+        run=in_use.title,
+        its_accuracy=old["accuracy"],
+        its_unsafe=old["unsafe_share"],
     )
     return sentence, _board(tables, held[0]["class"], candidate)

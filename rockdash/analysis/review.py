@@ -11,6 +11,7 @@ from rockdash.channels import SECOND
 from rockdash.classes import Scheme
 from rockdash.extraction.drive import Drive, load_drive
 from rockdash.extraction.logs import FIRST_CLOCK_TIME, cutting
+from rockdash.language import N_, tr
 from rockdash.project import Project
 from rockdash.samples import Samples, ranks
 from rockdash.settings import StageRule
@@ -19,7 +20,7 @@ from rockdash.tunnel.boring import Boring
 from rockdash.tunnel.faults import doubts, suspicions
 
 PIXELS = 700
-UNMAPPED = "Unmapped"
+UNMAPPED = N_("Unmapped")
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Review:
     @cached_property
     def suspicious(self) -> pd.DataFrame:
         """The cycles that deserve a look or are excluded."""
-        cycles = self.cycles if self.is_saved else self.cycles.assign(suspicious=suspicions(self.cycles))
+        cycles = self.cycles.assign(suspicious=suspicions(self.cycles))
         return cycles[(cycles["suspicious"] != "") | cycles["excluded"].notna()]
 
     @cached_property
@@ -109,7 +110,7 @@ class Review:
 
     def totals(self, saved: bool = False) -> pd.DataFrame:
         """Cycles, seconds and metres, in all and kept, by mapped class."""
-        cycles, names = self.saved if saved else self.cycles, pd.Index([*self.scheme.names, UNMAPPED], name="class")
+        cycles, names = self.saved if saved else self.cycles, pd.Index([*self.scheme.names, tr(UNMAPPED)], name="class")
         group = ranks(cycles["class"], self.scheme) % len(names)
         measures = cycles[["seconds", "bored", "stable_seconds", "stable_metres"]].items()
         totals = {name: np.bincount(group, values, len(names)) for name, values in measures}

@@ -1,6 +1,6 @@
 """Spectra and summaries of a project's signals, for looking at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -11,6 +11,7 @@ from rockdash.errors import RockdashError, refusal
 from rockdash.extraction.logs import load_window
 from rockdash.extraction.recordings import Recording
 from rockdash.extraction.vibration import bursts_of, pieces_between
+from rockdash.language import listed, tr
 from rockdash.progress import Progress
 from rockdash.project import Project
 from rockdash.rig import features, spectra
@@ -56,17 +57,22 @@ def signals_in(project: Project) -> list[str]:
     return sorted(present, key=lambda name: not name.startswith("vibration"))
 
 
-@lru_cache(maxsize=8)
 def recording_spectrogram(recording: Recording, signal: str, settings: Settings) -> Spectrogram:
     """A recording frame by frame, against seconds."""
+    rock = recording.conditions.rock_class or tr("no class")
+    return replace(_frames(recording, signal, settings), title=f"{recording.name} ({rock})")
+
+
+@lru_cache(maxsize=8)
+def _frames(recording: Recording, signal: str, settings: Settings) -> Spectrogram:
     values = recording.cleaned(settings)[0][signal]
     length, hop = spectra.frame_size(recording.rate)
     if len(values) < length:
-        raise RockdashError(f"{recording.name} is shorter than the 1 s frame of a spectrum.")
+        raise RockdashError(tr("{name} is shorter than the 1 s frame of a spectrum.", name=recording.name))
     centred = values if signal.startswith("vibration") else values - np.nanmedian(values)
     frequencies, power = spectra.frame_spectra(centred, recording.rate, length, hop, settings.slaf_top_hz)
     seconds = (np.arange(len(power)) * hop + length / 2) / recording.rate
-    return _picture(f"{recording.name} ({recording.conditions.rock_class or 'no class'})", seconds, frequencies, power)
+    return _picture("", seconds, frequencies, power)
 
 
 @lru_cache(maxsize=16)
@@ -115,7 +121,7 @@ def band_search(project: Project, settings: Settings, progress: Progress) -> pd.
     samples = project.extract()
     complete = samples.features[samples.origin["class"].notna()].filter(like="_slaf_").dropna(axis=1)
     if complete.columns.empty:
-        raise RockdashError("The search needs the same vibration axis in every recording that has a class.")
+        raise RockdashError(tr("The search needs the same vibration axis in every recording that has a class."))
     axes = list(dict.fromkeys(name.partition("_slaf_")[0] for name in complete))
     plan = project.plan(model="forest", features=list(complete), validation="blocks")
     sources = set(samples.origin["source"].iloc[plan.scored.rows])
@@ -141,7 +147,13 @@ def cycle_spectrogram(project: Project, cycle: pd.Series, channel: str) -> Spect
     """A logged channel over one tunnel cycle, in frames of at least two revolutions."""
     log = load_window(project.store, project.log_files, int(cycle["start"]), int(cycle["end"])).dropna(subset=channel)
     if len(log) < 32:
-        raise RockdashError(f"Cycle {cycle['cycle']} has only {len(log)} rows of this channel; a spectrogram needs 32.")
+        raise RockdashError(
+            tr(
+                "Cycle {cycle} has only {count} rows of this channel; a spectrogram needs 32.",
+                cycle=cycle["cycle"],
+                count=len(log),
+            )
+        )
     seconds = (log["time"] - log["time"].iloc[0]).to_numpy() / SECOND
     rate = 1 / np.median(np.diff(seconds))
     even = np.interp(np.arange(0, seconds[-1], 1 / rate), seconds, log[channel])
@@ -149,7 +161,9 @@ def cycle_spectrogram(project: Project, cycle: pd.Series, channel: str) -> Spect
     trend = pd.Series(even).rolling(length, center=True, min_periods=1).mean().to_numpy()
     hop = max(length // 4, 1)
     frequencies, power = spectra.frame_spectra(even - trend, rate, length, hop)
-    return _picture(f"Cycle {cycle['cycle']}", (np.arange(len(power)) * hop + length / 2) / rate, frequencies, power)
+    return _picture(
+        tr("Cycle {cycle}", cycle=cycle["cycle"]), (np.arange(len(power)) * hop + length / 2) / rate, frequencies, power
+    )
 
 
 def vibration_spectrogram(project: Project, cycle: pd.Series, axis: str) -> Spectrogram:
@@ -168,9 +182,9 @@ def vibration_spectrogram(project: Project, cycle: pd.Series, axis: str) -> Spec
                 pd.DataFrame(picture.level, columns=picture.frequencies).reindex(range(-1, len(picture.level) + 1))
             )
     if not levels:
-        raise RockdashError(f"Nothing was recorded on this axis during cycle {cycle['cycle']}.")
+        raise RockdashError(tr("Nothing was recorded on this axis during cycle {cycle}.", cycle=cycle["cycle"]))
     level = pd.concat(levels).sort_index(axis=1)
-    title = f"Recording began at {', '.join(begun[:6])}{'…' * (len(begun) > 6)} into the cycle"
+    title = tr("Recording began at {times} into the cycle", times=listed(begun[:6]) + "…" * (len(begun) > 6))
     return Spectrogram(title, np.array(steps), level.columns.to_numpy(), level.to_numpy(np.float32))
 
 
@@ -184,7 +198,7 @@ def slaf_along(samples: Samples, axis: str) -> Spectrogram:
     means = means.sort_values("place").set_index("place")
     centres = np.array([float(name.rpartition("_")[2]) for name in means])
     return Spectrogram(
-        "SLAF of each cycle", means.index.to_numpy(), centres, decibels(means.to_numpy()).astype(np.float32)
+        tr("SLAF of each cycle"), means.index.to_numpy(), centres, decibels(means.to_numpy()).astype(np.float32)
     )
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from rockdash.evaluation import metrics
 from rockdash.evaluation.splits import Fold
+from rockdash.language import tr
 from rockdash.models import learners, workers
 from rockdash.models.learners.sizes import Sizes
 from rockdash.progress import Progress
@@ -36,5 +37,5 @@ def search_bands(
     ]
     for done, (number, accuracy) in enumerate(workers.run_all(tasks, parallel=False), start=1):
         grid.loc[number, "accuracy"] = accuracy
-        progress(done / len(tasks), f"Spacing {done} of {len(tasks)}")
+        progress(done / len(tasks), tr("Spacing {done} of {count}", done=done, count=len(tasks)))
     return grid

@@ -11,6 +11,8 @@ from rockdash.channels import PAPER_CHANNELS, SIGNALS, describe, signal_of
 from rockdash.classes import Scheme
 from rockdash.evaluation.features import common_features, feature_values
 from rockdash.evaluation.plan import Dataset, Plan
+from rockdash.findings import Finding
+from rockdash.language import N_, tr
 from rockdash.models.first_layer import Cache
 from rockdash.models.learners import State, part, under
 from rockdash.progress import Progress
@@ -30,6 +32,7 @@ class Fits:
     fold_models: list[Estimator] = field(default_factory=list)
     diagnostics: State = field(default_factory=dict)
     inputs: Floats | None = None  # of every sample, for a family that decides by them
+    left_out: dict[str, Finding] = field(default_factory=dict)  # learners, with why their library is missing
 
 
 def probabilities(estimator: Estimator, inputs: Floats, classes: int) -> Floats:
@@ -43,8 +46,8 @@ def probabilities(estimator: Estimator, inputs: Floats, classes: int) -> Floats:
 @dataclass(frozen=True)
 class Family(ABC):
     name: str
-    label: str
-    summary: str = ""
+    english_label: str
+    english_summary: str = ""
 
     options: ClassVar[tuple[str, ...]] = ()  # the fields of a recipe that only this family uses
     reads_face_log: ClassVar[bool] = False
@@ -52,6 +55,14 @@ class Family(ABC):
     step: ClassVar[float | None] = None  # m between refits, unless the recipe says
     remark: ClassVar[str] = ""  # said beside its answers
     section: ClassVar[str] = "rockdash.ui.models.prototype_views:distributions"  # draws a run on the Model page
+
+    @property
+    def label(self) -> str:
+        return tr(self.english_label)
+
+    @property
+    def summary(self) -> str:
+        return tr(self.english_summary)
 
     @abstractmethod
     def estimator(self, recipe: Recipe, scheme: Scheme, rig: bool) -> Estimator:
@@ -64,7 +75,7 @@ class Family(ABC):
         """Whether it trains in a few seconds, so that a process of its own is not worth starting."""
         return True
 
-    def features(self, samples: Samples, notes: list[str]) -> tuple[str, ...]:
+    def features(self, samples: Samples, notes: list[Finding]) -> tuple[str, ...]:
         """Its usual features."""
         statistics = {s: ["rms"] if s.startswith("vibration") else ["mean", "peak"] for s in SIGNALS}
         of_rig = [f"{signal}_{name}" for signal, names in statistics.items() for name in names]
@@ -77,7 +88,7 @@ class Family(ABC):
     def decide(self, estimator: Estimator, chances: Floats, inputs: Floats | None) -> Integers:
         return chances.argmax(axis=1)
 
-    def check(self, samples: Samples, training: Dataset, scheme: Scheme, recipe: Recipe) -> list[str]:
+    def check(self, samples: Samples, training: Dataset, scheme: Scheme, recipe: Recipe) -> list[Finding]:
         """Refuse what it cannot train on, and give notes on the rest."""
         return []
 
@@ -93,11 +104,13 @@ class Family(ABC):
         scored, training, count = plan.scored, plan.training, len(plan.scheme.names)
         models, held_out = [], []
         for number, fold in enumerate(plan.folds):
-            progress(number / (len(plan.folds) + 1), f"Fold {number + 1} of {len(plan.folds)}")
+            progress(
+                number / (len(plan.folds) + 1), tr("Fold {number} of {count}", number=number + 1, count=len(plan.folds))
+            )
             known, ahead = scored.split(fold)
             models.append(self.fit(blank, samples, known))
             held_out.append(probabilities(models[-1], ahead, count))
-        progress(len(plan.folds) / (len(plan.folds) + 1), "Final model")
+        progress(len(plan.folds) / (len(plan.folds) + 1), tr("Final model"))
         estimator = self.fit(blank, samples, training)
         return Fits(held_out, estimator, probabilities(estimator, training.inputs, count), models)
 
@@ -123,13 +136,16 @@ class Family(ABC):
         self, estimator: Estimator, recipe: Recipe, row: Floats, typical: Callable[[], Floats], pair: tuple[int, int]
     ) -> dict[str, float]:
         """How far the log odds between two classes fall when one signal's features get their typical values."""
-        further = ["Face log and trend"] * (len(row) - len(recipe.features))
+        further = [N_("Face log and trend")] * (len(row) - len(recipe.features))
         signals, usual = np.array([*map(signal_of, recipe.features), *further]), typical()
         names = list(dict.fromkeys(signals.tolist()))
         trials = np.array([row, *(np.where(signals == name, usual, row) for name in names)])
         chances = probabilities(estimator, trials, max(*pair, *estimator.classes_) + 1) + 1e-4
         odds = np.log(chances[:, pair[0]] / chances[:, pair[1]])
-        return {describe(name).label: float(odds[0] - other) for name, other in zip(names, odds[1:], strict=True)}
+        return {
+            tr(name) if name in further else describe(name).label: float(odds[0] - other)
+            for name, other in zip(names, odds[1:], strict=True)
+        }
 
 
 def copy_of(blank: Estimator) -> Estimator:

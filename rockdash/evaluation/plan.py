@@ -7,6 +7,7 @@ import pandas as pd
 
 from rockdash.classes import Scheme
 from rockdash.evaluation.splits import Fold
+from rockdash.findings import Finding
 from rockdash.samples import Flags, Floats, Integers, Samples
 from rockdash.settings import Recipe
 
@@ -43,7 +44,11 @@ class Plan:
     training: Dataset
     scored: Dataset
     folds: list[Fold]
-    notes: list[str]
+    findings: list[Finding]
+
+    @property
+    def notes(self) -> list[str]:
+        return [found.text for found in self.findings]
 
 
 def has_chainage(samples: Samples) -> bool:

@@ -5,11 +5,14 @@ import pandas as pd
 
 from rockdash.classes import Scheme
 from rockdash.evaluation import bootstrap, metrics
+from rockdash.language import N_, Labels, tr
 from rockdash.samples import Floats, Integers, Samples, ranks
 from rockdash.tunnel.sections import footprints
 
 MODEL, MAJORITY, RANDOM, LAST_MAPPED = "model", "majority", "prior_random", "last_mapped"
-BASELINES = {LAST_MAPPED: "Last mapped class", MAJORITY: "Most common class", RANDOM: "Random, by class share"}
+BASELINES = Labels(
+    {LAST_MAPPED: N_("Last mapped class"), MAJORITY: N_("Most common class"), RANDOM: N_("Random, by class share")}
+)
 SCORES = ("accuracy", "balanced_accuracy", "unsafe_share")
 
 
@@ -115,13 +118,18 @@ def verdict(table: pd.DataFrame) -> tuple[bool, str]:
     name = table["accuracy"].drop(MODEL).idxmax()
     rival, own = table.loc[name], table.loc[MODEL, "accuracy"]
     habit = {
-        LAST_MAPPED: "assuming that the last mapped class goes on",
-        MAJORITY: "always answering with the most common class",
-        RANDOM: "guessing at random",
+        LAST_MAPPED: tr("assuming that the last mapped class goes on"),
+        MAJORITY: tr("always answering with the most common class"),
+        RANDOM: tr("guessing at random"),
     }[name]
-    figures = f"The model is right {own:.1%} of the time on held-out samples; {habit} is right {rival['accuracy']:.1%}."
+    figures = tr(
+        "The model is right {own:.1%} of the time on held-out samples; {habit} is right {accuracy:.1%}.",
+        own=own,
+        habit=habit,
+        accuracy=rival["accuracy"],
+    )
     if own <= rival["accuracy"]:
-        return False, f"{figures} It does not beat that baseline, so do not choose support on its word alone."
+        return False, figures + " " + tr("It does not beat that baseline, so do not choose support on its word alone.")
     if rival["gain_low"] <= 0:
-        return False, f"{figures} Its lead is small enough to be chance."
-    return True, f"{figures} Its lead holds up when the samples are redrawn."
+        return False, figures + " " + tr("Its lead is small enough to be chance.")
+    return True, figures + " " + tr("Its lead holds up when the samples are redrawn.")

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rockdash.errors import RockdashError
+from rockdash.language import tr
 from rockdash.samples import Floats, Integers
 
 FOLDS = 5
@@ -39,12 +40,21 @@ def forward_folds(metres: Floats, warmup: float, step: float, lag: float) -> lis
     numbers = np.unique(refit[refit >= 0])
     if not len(numbers):
         raise RockdashError(
-            f"The mapped cycles end {np.nanmax(metres):,.0f} m into the drive, so a warm-up of {warmup:,.0f} m "
-            "leaves nothing to score. Shorten the warm-up, or validate in blocks."
+            tr(
+                "The mapped cycles end {end:,.0f} m into the drive, so a warm-up of {warmup:,.0f} m leaves "
+                "nothing to score. Shorten the warm-up, or validate in blocks.",
+                end=np.nanmax(metres),
+                warmup=warmup,
+            )
         )
     if len(numbers) > MAX_REFITS:
         raise RockdashError(
-            f"A step of {step:g} m would refit {len(numbers):,} times; the limit is {MAX_REFITS}. Lengthen it."
+            tr(
+                "A step of {step:g} m would refit {count:,} times; the limit is {max_refits}. Lengthen it.",
+                step=step,
+                count=len(numbers),
+                max_refits=MAX_REFITS,
+            )
         )
     points = warmup + step * numbers
     return [

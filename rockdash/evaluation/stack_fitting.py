@@ -7,9 +7,11 @@ import numpy as np
 from rockdash.evaluation import splits
 from rockdash.evaluation.family import Fits
 from rockdash.evaluation.plan import Dataset, Plan
+from rockdash.findings import Finding
+from rockdash.language import tr
 from rockdash.models import combinations
 from rockdash.models.combinations import Base
-from rockdash.models.first_layer import BaseFit, Cache, fit_bases, inner_folds
+from rockdash.models.first_layer import BaseFit, Cache, fit_bases, fitted, inner_folds
 from rockdash.models.learners import State
 from rockdash.models.stacking import Stack
 from rockdash.progress import Progress, part_of
@@ -22,6 +24,7 @@ class Layer:
 
     results: dict[Base, State]
     classes: Integers
+    left_out: dict[str, Finding]  # by learner
 
     def stacked(self, stack: Stack) -> Floats:
         """What a stack on these base models says of the rows ahead."""
@@ -47,12 +50,9 @@ def fit_layers(
     parts += [base_fits(plan.training, None)] if final else []
     # Base model by base model, so that progress can be told that way.
     results = fit_bases([base_fit for same_base in zip(*parts, strict=True) for base_fit in same_base], cache, progress)
-    return [
-        Layer(
-            dict(zip((base_fit.base for base_fit in part), results[number :: len(parts)], strict=True)), part[0].classes
-        )
-        for number, part in enumerate(parts)
-    ]
+    by_part = [results[number :: len(parts)] for number in range(len(parts))]
+    left_out = {fit.base[1]: got for fit, got in zip(parts[0], by_part[0], strict=True) if isinstance(got, Finding)}
+    return [Layer(fitted(part, own), part[0].classes, left_out) for part, own in zip(parts, by_part, strict=True)]
 
 
 def held_out_outputs(plan: Plan, layers: list[Layer]) -> Floats:
@@ -67,8 +67,9 @@ def fit_stack(stack: Stack, samples: Samples, plan: Plan, progress: Progress, ca
     *layers, whole = fit_layers(samples, plan, stack, True, cache, part_of(progress, 0, 0.93))
     held_out = []
     for number, layer in enumerate(layers):
-        progress(0.93 + 0.07 * number / len(layers), "Meta-model")
+        progress(0.93 + 0.07 * number / len(layers), tr("Meta-model"))
         held_out.append(layer.stacked(stack))
+    stack.without = [*stack.without, *whole.left_out]  # so that `verify` fits the same stack anywhere
     stack.n_features_in_ = plan.training.inputs.shape[1]
     stack.assemble(whole.results, whole.classes, np.arange(len(plan.scheme.names)))
     own = stack.apply_top(stack.top_, [whole.results[view, name]["own"] for view, name in stack.bases_.tolist()])
@@ -78,4 +79,4 @@ def fit_stack(stack: Stack, samples: Samples, plan: Plan, progress: Progress, ca
         "base_outputs": held_out_outputs(plan, layers).astype(np.float32),
         "base_correlation": combinations.error_correlation(out_of_fold, whole.classes),
     }
-    return Fits(held_out, stack, own, diagnostics=diagnostics)
+    return Fits(held_out, stack, own, diagnostics=diagnostics, left_out=whole.left_out)

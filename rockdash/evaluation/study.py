@@ -11,7 +11,8 @@ from rockdash.evaluation import metrics
 from rockdash.evaluation.family import copy_of
 from rockdash.evaluation.plan import Plan
 from rockdash.evaluation.stack_fitting import Layer, fit_layers, held_out_outputs
-from rockdash.models import combinations, learners, workers
+from rockdash.language import tr
+from rockdash.models import combinations, workers
 from rockdash.models.combinations import DIVERSE, METAS, PER_VIEW, PRESETS, Base
 from rockdash.models.first_layer import Cache
 from rockdash.models.stacking import Stack
@@ -28,7 +29,7 @@ def run_study(
 ) -> dict[str, pd.DataFrame]:
     """Tables of `singles`, `stacks`, `correlation` and `importances`, on the plan's own folds."""
     recipe, count = plan.recipe, len(plan.scheme.names)
-    everything = copy_of(blank).set_params(combination=DIVERSE)
+    everything = copy_of(blank).set_params(combination=DIVERSE, without=())
     layers = fit_layers(samples, plan, everything, False, cache, part_of(progress, 0, 0.7))
     bases = list(layers[0].results)
     truth = plan.scored.classes[np.sort(np.concatenate([fold.test for fold in plan.folds]))]
@@ -40,7 +41,8 @@ def run_study(
     )
 
     picks = _picks(layers, recipe.seed)
-    trials = list(product(picks, METAS))
+    available = {learner for _, learner in bases}
+    trials = list(product(picks, [meta for meta in METAS if meta in available]))
     truths = [plan.scored.classes[fold.test] for fold in plan.folds]
     tops = {meta: copy_of(blank).set_params(combination="comb-1", meta=meta) for meta in METAS}
     tasks: list[workers.Task] = [
@@ -53,12 +55,13 @@ def run_study(
         spent = took + np.mean([sum(seconds[base] for base in fold) for fold in chosen])
         rows[number] = {"selection": selection, "size": size, "draw": draw, "meta": meta, "seconds": spent}
         rows[number] |= {"combination": combinations.spell(chosen[-1]), **_scores(matrix)}
-        progress(0.7 + 0.3 * len(rows) / len(tasks), f"Stack {len(rows)} of {len(tasks)}")
+        progress(0.7 + 0.3 * len(rows) / len(tasks), tr("Stack {count} of {tasks}", count=len(rows), tasks=len(tasks)))
 
-    labels = [combinations.label(base) for base in bases]
+    labels = [combinations.key(base) for base in bases]
     gains = {
         name: [layer.results["all", name].get("importances", np.zeros(len(recipe.features))) for layer in layers]
         for name in _TREES
+        if name in available
     }
     return {
         "singles": singles,
@@ -78,7 +81,7 @@ def _scores(matrix: Integers) -> dict[str, object]:
 def _picks(layers: list[Layer], seed: int) -> dict[tuple[str, int, int], list[list[Base]]]:
     """For each selection, size and draw, the base models used in each fold."""
     bases, rng = list(layers[0].results), np.random.default_rng(seed)
-    views = list(dict.fromkeys(view for view, _ in bases))
+    views, names = (list(dict.fromkeys(side)) for side in zip(*bases, strict=True))
     picks = {
         (name, PER_VIEW, 0): [[b for b in combinations.parse(name) if b in bases]] * len(layers) for name in PRESETS
     }
@@ -92,7 +95,7 @@ def _picks(layers: list[Layer], seed: int) -> dict[tuple[str, int, int], list[li
         ]
         for draw in range(DRAWS):
             drawn = [
-                (view, str(name)) for view in views for name in rng.choice(list(learners.LEARNERS), size, replace=False)
+                (view, str(name)) for view in views for name in rng.choice(names, min(size, len(names)), replace=False)
             ]
             picks["random", size, draw] = [drawn] * len(layers)
     return picks

@@ -14,6 +14,7 @@ from rockdash.evaluation import metrics
 from rockdash.evaluation.family import Family, Fits
 from rockdash.evaluation.plan import Dataset, Plan, has_chainage
 from rockdash.evaluation.planning import plan_run
+from rockdash.findings import Finding
 from rockdash.models.first_layer import Cache
 from rockdash.progress import Progress, part_of
 from rockdash.samples import Floats, Integers, Samples
@@ -26,6 +27,7 @@ class Outcome:
     estimator: Any
     held_out: pd.DataFrame
     diagnostics: dict[str, NDArray[Any]]
+    left_out: dict[str, Finding]
     fallback: Any = None  # the same model without vibration, for the cycles that have none
 
 
@@ -60,7 +62,7 @@ def _train(
     if plan.recipe.validation == "paper" and fits.fold_models:
         confusion = confusion_on(fits.fold_models[0], plan.scored.split(plan.folds[0])[0], count)
     diagnostics = fits.diagnostics | {"training_confusion": confusion}
-    return Outcome(fits.estimator, _held_out(family, samples, plan, fits), diagnostics)
+    return Outcome(fits.estimator, _held_out(family, samples, plan, fits), diagnostics, fits.left_out)
 
 
 def _decided(family: Family, fits: Fits, chances: Floats, rows: Integers) -> Integers:

@@ -16,6 +16,7 @@ from rockdash.extraction.vibration import cycle_vibration
 from rockdash.findings import Finding
 from rockdash.importing import revisions
 from rockdash.importing.placing import stationing_of
+from rockdash.language import speaking
 from rockdash.samples import Samples
 from rockdash.settings import Settings
 from rockdash.storage.cache import cached_table
@@ -82,7 +83,8 @@ def extract_cycles(store: Store, manifest: Manifest, settings: Settings) -> Samp
     cycles["cycle"] = np.arange(1, len(cycles) + 1)
     cycles["cut_off"] = cycles["cut_off"] == 1
     cycles["unfinished"] = unfinished(cycles)
-    cycles["suspicious"] = suspicions(cycles)
+    with speaking("en"):  # samples are shared between users, and saved
+        cycles["suspicious"] = suspicions(cycles)
     cycles["excluded"] = exclusion_reasons(cycles, manifest.exclusions)
     cycles = cycles.assign(**check_marks(cycles, manifest.checks))
     extent = (cycles["chainage_end"] - cycles["chainage_start"]).abs().where(lambda metres: metres < 10)

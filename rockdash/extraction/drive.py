@@ -13,6 +13,7 @@ import pandas as pd
 from rockdash.channels import SECOND
 from rockdash.extraction.logs import LogFile, joined
 from rockdash.extraction.reels import Reel, reels
+from rockdash.language import tr
 from rockdash.progress import Progress, no_progress
 from rockdash.samples import Floats
 from rockdash.settings import StageRule
@@ -92,7 +93,9 @@ def load_drive(store: Store, files: tuple[LogFile, ...], progress: Progress = no
             for reel in reels(store, files):
                 found.append(reel)
                 done = sum(file.start < reel.end for file in files)
-                progress(done / len(files), f"Reading the logs, once: {done:,} of {len(files):,}")
+                progress(
+                    done / len(files), tr("Reading the logs, once: {done:,} of {count:,}", done=done, count=len(files))
+                )
             keep_only(store, [reel.saved for reel in found])
             _latest[:] = [Drive(store, files, tuple(found))]
         return _latest[0]

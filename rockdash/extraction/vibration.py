@@ -79,7 +79,7 @@ def cycle_vibration(
     """Nine statistics and SLAF of each axis for the logged cycles, and notes on recordings that meet none."""
     if not (known := recordings(store, manifest)):
         return pd.DataFrame(index=cycles.index), []
-    offset = f", with the offset of {settings.recording_offset:g} s" * bool(settings.recording_offset)
+    offset = finding("with_offset", seconds=settings.recording_offset) if settings.recording_offset else ""
     bursts, dated, parts, used = bursts_of(known, settings), cycles.dropna(subset="time"), [], set()
     bank = settings.model_dump(include={"slaf_bands", "slaf_dense_step", "slaf_sparse_step", "slaf_top_hz"})
     # A day at a time, so that a new recording or another stage leaves the other days in the cache.
@@ -114,5 +114,10 @@ def _unused(bursts: pd.DataFrame, recording: Recording, cycles: pd.DataFrame, co
         "first": cycles["start"].min(),
         "last": cycles["end"].max(),
     }
-    shown = {name: moment(int(time), True) if pd.notna(time) else "no date" for name, time in times.items()}
-    return finding("recording_unused", file=recording.name, more=f", like {count - 1:,} more," * (count > 1), **shown)
+    shown = {name: moment(int(time), True) if pd.notna(time) else Finding("no_date") for name, time in times.items()}
+    return finding(
+        "recording_unused",
+        file=recording.name,
+        more=finding("like_more", count=count - 1) if count > 1 else "",
+        **shown,
+    )

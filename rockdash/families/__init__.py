@@ -4,6 +4,7 @@ from rockdash.errors import RockdashError
 from rockdash.evaluation.family import Family
 from rockdash.evaluation.plan import has_chainage
 from rockdash.families import forest, guided, prototypes, stack
+from rockdash.language import tr
 from rockdash.samples import Samples
 
 MODELS: dict[str, Family] = {}
@@ -16,7 +17,9 @@ def register(*families: Family) -> None:
 
 def family_named(name: str | None) -> Family:
     if name is None or name not in MODELS:
-        raise RockdashError(f'There is no model "{name}". Choose from: {", ".join(MODELS)}.')
+        raise RockdashError(
+            tr('There is no model "{name}". Choose from: {models}.', name=name, models=", ".join(MODELS))
+        )
     return MODELS[name]
 
 

@@ -3,6 +3,7 @@
 from rockdash.classes import Scheme
 from rockdash.evaluation.family import Estimator, Family, copy_of
 from rockdash.evaluation.plan import Dataset
+from rockdash.language import N_
 from rockdash.samples import Samples
 from rockdash.settings import Recipe
 
@@ -24,4 +25,4 @@ class ForestFamily(Family):
         return copy_of(blank).fit(data.inputs, data.classes, None if groups is None else groups[data.rows])
 
 
-FOREST = ForestFamily("forest", "Random forest", "The small forest that the SW-SPC paper compares with.")
+FOREST = ForestFamily("forest", N_("Random forest"), N_("The small forest that the SW-SPC paper compares with."))

@@ -12,6 +12,8 @@ from rockdash.classes import Scheme
 from rockdash.evaluation.family import Estimator, Family, Fits, copy_of
 from rockdash.evaluation.features import common_features
 from rockdash.evaluation.plan import Plan
+from rockdash.findings import Finding
+from rockdash.language import N_, tr
 from rockdash.models.evidence import Reaches
 from rockdash.models.first_layer import Cache
 from rockdash.models.guided import Guided, Tuning
@@ -23,13 +25,15 @@ from rockdash.settings import Recipe
 class GuidedFamily(Family):
     reads_face_log = as_driven = True
     step = 200.0
-    remark = "Near the mapping it never names better rock than was last mapped, even where that is the likeliest class."
+    remark = N_(
+        "Near the mapping it never names better rock than was last mapped, even where that is the likeliest class."
+    )
     section = "rockdash.ui.models.model_views:guided"
 
     def estimator(self, recipe: Recipe, scheme: Scheme, rig: bool) -> Estimator:
         return Guided(0, [], asdict(Tuning()), asdict(Reaches()))
 
-    def features(self, samples: Samples, notes: list[str]) -> tuple[str, ...]:
+    def features(self, samples: Samples, notes: list[Finding]) -> tuple[str, ...]:
         return common_features(samples, [name for name in PAPER_CHANNELS if name != "power"], notes)  # it follows
 
     def classes(self, samples: Samples, met: list[str]) -> Scheme:
@@ -42,7 +46,7 @@ class GuidedFamily(Family):
 
     def fit_all(self, blank: Estimator, samples: Samples, plan: Plan, progress: Progress, cache: Cache | None) -> Fits:
         recipe, (model, _) = plan.recipe, self.applied(copy_of(blank), plan.scheme, samples)
-        progress(0.2, "Refitting along the drive")
+        progress(0.2, tr("Refitting along the drive"))
         known = model.known(samples, recipe.features)
         model.set_params(scheme=len(samples.scheme.names)).fit(known, samples, recipe.lag, recipe.step)
         inputs = model.inputs(known, samples, np.full(len(samples), recipe.lag))
@@ -63,4 +67,6 @@ class GuidedFamily(Family):
         return estimator.contributions(row)
 
 
-GUIDED = GuidedFamily("guided", "Guided", "Starts from the face log, and weighs how the machine has changed since.")
+GUIDED = GuidedFamily(
+    "guided", N_("Guided"), N_("Starts from the face log, and weighs how the machine has changed since.")
+)

@@ -9,6 +9,7 @@ from rockdash.evaluation import bootstrap, splits
 from rockdash.evaluation.family import Estimator, Family, Fits
 from rockdash.evaluation.plan import Plan
 from rockdash.evaluation.training import confusion_on
+from rockdash.language import N_
 from rockdash.models.first_layer import Cache
 from rockdash.progress import Progress
 from rockdash.samples import Floats, Samples
@@ -67,10 +68,10 @@ def _prototypes(models: list[Estimator], classes: int) -> Floats:
 
 
 SW_SPC = PrototypeFamily(
-    "swspc", "SW-SPC", "Groups samples around prototypes, weighing channels by how they follow the class."
+    "swspc", "SW-SPC", N_("Groups samples around prototypes, weighing channels by how they follow the class.")
 )
 VARIANTS = (
-    PrototypeFamily("swspc-unweighted", "Prototypes, unweighted", "SW-SPC with equal weights.", False),
-    PrototypeFamily("centroid", "Nearest centroid", "Class means, under SW-SPC's weights.", True, "centroids"),
-    PrototypeFamily("centroid-unweighted", "Nearest centroid, unweighted", "Class means.", False, "centroids"),
+    PrototypeFamily("swspc-unweighted", N_("Prototypes, unweighted"), N_("SW-SPC with equal weights."), False),
+    PrototypeFamily("centroid", N_("Nearest centroid"), N_("Class means, under SW-SPC's weights."), True, "centroids"),
+    PrototypeFamily("centroid-unweighted", N_("Nearest centroid, unweighted"), N_("Class means."), False, "centroids"),
 )

@@ -1,5 +1,6 @@
 """The stacking ensemble."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -11,17 +12,24 @@ from rockdash.errors import RockdashError
 from rockdash.evaluation.family import Estimator, Family, Fits, copy_of
 from rockdash.evaluation.features import common_features
 from rockdash.evaluation.plan import Dataset, Plan
-from rockdash.findings import counted
+from rockdash.findings import Finding, finding
+from rockdash.language import N_, listed, term, tr
 from rockdash.models import combinations
 from rockdash.models.evidence import Evidence, Reaches
 from rockdash.models.first_layer import Cache
 from rockdash.models.learners import LEARNERS
+from rockdash.models.learners.libraries import Unavailable, not_installed
 from rockdash.models.learners.sizes import Sizes
 from rockdash.progress import Progress
 from rockdash.samples import Floats, Samples
 from rockdash.settings import Recipe
 
 _FACE_LOG = "face_log"
+
+
+def left_out(causes: Mapping[str, Finding]) -> list[Finding]:
+    """A note for each of some learners, on why a stack does without it."""
+    return [finding("learner_left_out", learner=LEARNERS[name][0], cause=cause) for name, cause in causes.items()]
 
 
 class StackFamily(Family):
@@ -36,29 +44,37 @@ class StackFamily(Family):
         return Stack(views, recipe.combination, recipe.meta, recipe.seed, weakest, rig, asdict(Sizes()))
 
     def title(self, recipe: Recipe) -> str:
-        name = "own" if ":" in recipe.combination else recipe.combination.capitalize()
+        name = tr("own") if ":" in recipe.combination else term(recipe.combination.capitalize())
         return f"{self.label} ({name}, {LEARNERS[recipe.meta][0]})"
 
     def is_quick(self, recipe: Recipe) -> bool:
         return False
 
-    def features(self, samples: Samples, notes: list[str]) -> tuple[str, ...]:
+    def features(self, samples: Samples, notes: list[Finding]) -> tuple[str, ...]:
         super().features(samples, notes)  # for its notes on absent signals
         common = common_features(samples, [name for name in samples.features if not is_kept(name)], [])
         return tuple(name for name in common if f"{name}_mean" not in common)
 
-    def check(self, samples: Samples, training: Dataset, scheme: Scheme, recipe: Recipe) -> list[str]:
+    def check(self, samples: Samples, training: Dataset, scheme: Scheme, recipe: Recipe) -> list[Finding]:
         views = combinations.views_of(recipe.features, not samples.is_rig)
         wanted = list(dict.fromkeys(view for view, _ in combinations.parse(recipe.combination) if view != _FACE_LOG))
         absent = [view for view in wanted if view not in views]
         if absent == wanted:
-            raise RockdashError(f"The data has no {' or '.join(absent)} signal. Choose base models on another view.")
-        notes = [f"There is no {view} signal, so the {view} view is left out of the stack." for view in absent]
+            raise RockdashError(
+                tr(
+                    "The data has no {views} signal. Choose base models on another view.",
+                    views=listed(map(term, absent), "or"),
+                )
+            )
+        if cause := not_installed(recipe.meta):
+            raise Unavailable(cause)
+        notes = [finding("view_absent", view=view) for view in absent]
+        used = (learner for view, learner in combinations.parse(recipe.combination) if view in views)
+        notes += left_out({learner: cause for learner in used if (cause := not_installed(learner))})
         if (groups := samples.groups) is not None:
             tests = np.unique([training.classes, groups[training.rows]], axis=1)[0]
             notes += [
-                f"Class {scheme.names[rank]} has only {counted(count, 'recording')}. Where just one of them "
-                "trains, the stack's inner folds are contiguous parts of it."
+                finding("few_recordings", name=scheme.names[rank], count=count)
                 for rank, count in enumerate(np.bincount(tests))
                 if 0 < count < 3
             ]
@@ -101,7 +117,9 @@ class GuidedStackFamily(StackFamily):
 
 GUIDED_STACKING = GuidedStackFamily(
     "stacking-guided",
-    "Guided stacking",
-    "The stacking ensemble, with the face log behind the cutterhead as a further view.",
+    N_("Guided stacking"),
+    N_("The stacking ensemble, with the face log behind the cutterhead as a further view."),
 )
-STACKING = StackFamily("stacking", "Stacking", "Several learners on each signal, under a meta-model that weighs them.")
+STACKING = StackFamily(
+    "stacking", N_("Stacking"), N_("Several learners on each signal, under a meta-model that weighs them.")
+)

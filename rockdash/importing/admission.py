@@ -7,6 +7,7 @@ from rockdash.importing.drive import checks, overlaps
 from rockdash.importing.drive.courses import course_of
 from rockdash.importing.parsing import Parsed, is_whole
 from rockdash.importing.receipts import Receipt, unchanged
+from rockdash.language import N_
 from rockdash.storage.manifest import Import, Manifest
 from rockdash.storage.store import Store
 
@@ -99,7 +100,7 @@ def _with_entry(
             imports = [*(kept for kept in imports if kept.id != old.id), old]
         else:
             entry.covers = overlaps.covered_times(course)
-            entry.notes += overlaps.log_notes(course, other, names[old.id], "this file")
+            entry.notes += overlaps.log_notes(course, other, names[old.id], N_("this file"))
         imports = [other.entry if kept.id == old.id else kept for kept in imports]
     return imports
 

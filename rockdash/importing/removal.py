@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rockdash.errors import RockdashError
 from rockdash.importing import revisions
+from rockdash.language import listed, tr
 from rockdash.reading.files.sources import Source
 from rockdash.storage.manifest import Import, Manifest
 from rockdash.storage.store import Store
@@ -26,9 +27,15 @@ def import_named(store: Store, file: str) -> Import:
     )
     if len(found) == 1:
         return found[0]
-    listed = "; ".join(f"{names[entry.id]} or {entry.sha256[:12]}" for entry in (found or manifest.imports)[-10:])
-    problem = f"{len(found)} imported files are called {file}" if found else f"No imported file is called {file}"
-    raise RockdashError(f"{problem}. Name one, such as: {listed}." if listed else f"{problem}.")
+    choices = "; ".join(
+        listed([names[entry.id], entry.sha256[:12]], "or") for entry in (found or manifest.imports)[-10:]
+    )
+    problem = (
+        tr("{count} imported files are called {file}.", count=len(found), file=file)
+        if found
+        else tr("No imported file is called {file}.", file=file)
+    )
+    raise RockdashError(problem + (" " + tr("Name one, such as: {choices}.", choices=choices)) * bool(choices))
 
 
 def is_intact(store: Store, entry: Import) -> bool:

@@ -11,6 +11,7 @@ import pandas as pd
 from rockdash.errors import RockdashError, refusal
 from rockdash.findings import Finding, finding
 from rockdash.importing.placing import stationing_of
+from rockdash.language import tr
 from rockdash.settings import Settings
 from rockdash.storage.manifest import Import, Manifest, Revision
 from rockdash.storage.store import Store, now, parquet_bytes
@@ -27,7 +28,13 @@ def read_revision(store: Store, manifest: Manifest, number: int | None = None) -
     """
     number = len(manifest.face_log) if number is None else number
     if not 0 <= number <= len(manifest.face_log):
-        raise RockdashError(f"The face log has no revision {number}. Choose from 0 (none) to {len(manifest.face_log)}.")
+        raise RockdashError(
+            tr(
+                "The face log has no revision {number}. Choose from 0 (none) to {count}.",
+                number=number,
+                count=len(manifest.face_log),
+            )
+        )
     if not number:
         return face_log.EMPTY.assign(source="", by_ring=False)
     revision, stationing = manifest.face_log[number - 1], stationing_of(store, manifest)

@@ -5,12 +5,22 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rockdash.errors import RockdashError
+from rockdash.language import N_, Labels, speaking, tr
 from rockdash.models.learners import LEARNERS
 from rockdash.samples import Floats, Integers
 
 Base = tuple[str, str]  # view and learner
 
-VIEWS = ("thrust", "torque", "vibration", "face_log", "all")
+VIEW_TITLES = Labels(
+    {
+        "thrust": N_("Thrust"),
+        "torque": N_("Torque"),
+        "vibration": N_("Vibration"),
+        "face_log": N_("Face log"),
+        "all": N_("All"),
+    }
+)
+VIEWS = tuple(VIEW_TITLES)
 METAS = ("svm", "lr", "lightgbm", "catboost")
 DIVERSE = "diverse"
 PER_VIEW = 3
@@ -34,8 +44,15 @@ def parse(combination: str) -> list[Base]:
     bases = [(view, learner) for view, _, learners in parts for learner in learners.split("+")]
     if any(view not in VIEWS or learner not in LEARNERS for view, learner in bases):
         raise RockdashError(
-            f'"{combination}" is not a combination. Choose {", ".join(PRESETS)} or {DIVERSE}, or write one such as '
-            f"thrust:svm+knn,all:rf from the views {', '.join(VIEWS)} and the learners {', '.join(LEARNERS)}."
+            tr(
+                '"{combination}" is not a combination. Choose {presets} or {diverse}, or write one such as '
+                "thrust:svm+knn,all:rf from the views {views} and the learners {learners}.",
+                combination=combination,
+                presets=", ".join(PRESETS),
+                diverse=DIVERSE,
+                views=", ".join(VIEWS),
+                learners=", ".join(LEARNERS),
+            )
         )
     return list(dict.fromkeys(bases))
 
@@ -46,8 +63,18 @@ def spell(bases: Sequence[Base]) -> str:
     return ",".join(f"{view}:{'+'.join(name for at, name in bases if at == view)}" for view in views)
 
 
+def key(base: Base) -> str:
+    """A base model's name in stored tables."""
+    with speaking("en"):
+        return label(base)
+
+
 def label(base: Base) -> str:
-    return f"{LEARNERS[base[1]][0]} on {base[0].replace('_', ' ')}"
+    return tr("{learner} on {view}", learner=LEARNERS[base[1]][0], view=VIEW_TITLES[base[0]].lower())
+
+
+def title(combination: str) -> str:
+    return tr("Automatic diverse pick") if combination == DIVERSE else combination.capitalize()
 
 
 def views_of(features: Sequence[str], tunnel: bool) -> dict[str, list[int]]:

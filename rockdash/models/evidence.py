@@ -11,6 +11,7 @@ import pandas as pd
 
 from rockdash.channels import MACHINE_CHANNELS, STROKE_MEASURES
 from rockdash.classes import sub_grade
+from rockdash.language import N_
 from rockdash.samples import Floats, Integers, Samples, model_values, severity
 
 # Weak rock makes the operator slow the head, takes low loads for its penetration, and is bored in short strokes.
@@ -18,11 +19,11 @@ _WEAKNESS = {"rpm": -1, "torque": -1, "thrust": -1, "fpi": -1, "tpi": -1, "strok
 _RANKS = 4  # the worst classes have a term each; all better ones share one
 FACE_LOG_TERMS = _RANKS + 5
 OWN_CLASS, BEHIND, TREND, LEVEL, FACE_LOG = TOPICS = (
-    "The machine against the last mapped class",
-    "The machine against the ground behind",
-    "The machine's trend",
-    "The level of the loads",
-    "The face log",
+    N_("The machine against the last mapped class"),
+    N_("The machine against the ground behind"),
+    N_("The machine's trend"),
+    N_("The level of the loads"),
+    N_("The face log"),
 )
 
 

@@ -8,9 +8,12 @@ from typing import Protocol
 
 import numpy as np
 
+from rockdash.findings import Finding
+from rockdash.language import tr
 from rockdash.models import learners
 from rockdash.models.combinations import Base, label
 from rockdash.models.learners import State, part, under
+from rockdash.models.learners.libraries import Unavailable, load
 from rockdash.models.learners.sizes import Sizes
 from rockdash.progress import Progress, no_progress
 from rockdash.samples import Floats, Integers
@@ -64,7 +67,11 @@ def mean_of_folds(learner: str, models: State, features: Floats, class_count: in
     return np.mean([learners.predict(learner, state, features, class_count, sizes) for state in states], axis=0)
 
 
-def _work(base_fit: BaseFit) -> State:
+def _work(base_fit: BaseFit) -> State | Finding:
+    try:
+        load(base_fit.base[1])
+    except Unavailable as error:
+        return error.finding
     learner, count, sizes = base_fit.base[1], base_fit.class_count, base_fit.sizes
     models: State = {}
     out_of_fold, seconds = np.zeros((len(base_fit.classes), count)), []
@@ -88,27 +95,38 @@ def _work(base_fit: BaseFit) -> State:
     return result | {"ahead": mean_of_folds(learner, models, base_fit.ahead, count, sizes)}
 
 
+def fitted(base_fits: Sequence[BaseFit], results: Sequence[State | Finding]) -> dict[Base, State]:
+    """The results by base model, less those whose library is missing. If that is all of them, it says why."""
+    found = {fit.base: result for fit, result in zip(base_fits, results, strict=True) if isinstance(result, dict)}
+    if not found and isinstance(cause := results[0], Finding):
+        raise Unavailable(cause)
+    return found
+
+
 def fit_bases(
     base_fits: Sequence[BaseFit], cache: Cache | None = None, progress: Progress = no_progress
-) -> list[State]:
-    """The result of each fit. Equal ones, and those that the cache has seen, are not fitted again."""
+) -> list[State | Finding]:
+    """The result of each fit, or why its library is missing. Equal and cached ones are not fitted again."""
     from rockdash.models import workers  # joblib is too slow to load for the first page
 
     keys = [base_fit.key() for base_fit in base_fits]
     distinct = dict(zip(keys, base_fits, strict=True))
-    results = {key: found for key in distinct if cache and (found := cache.get(key)) is not None}
+    results: dict[str, State | Finding] = {
+        key: found for key in distinct if cache and (found := cache.get(key)) is not None
+    }
     missing = [key for key in distinct if key not in results]
     tasks: list[workers.Task] = [
         (_work, (distinct[key],), learners.is_network(distinct[key].base[1])) for key in missing
     ]
     bases = {distinct[key].base for key in missing}
     if tasks:
-        progress(0, f"Starting {len(bases)} base models")
+        progress(0, tr("Starting {count} base models", count=len(bases)))
     for done, (number, result) in enumerate(workers.run_all(tasks), start=1):
         results[missing[number]] = result
-        if cache:
+        if cache and isinstance(result, dict):
             cache.put(missing[number], result)
         left = {distinct[key].base for key in missing if key not in results}
-        text = f"{label(distinct[missing[number]].base)}; {len(bases - left)} of {len(bases)} base models done"
+        base, count = label(distinct[missing[number]].base), len(bases)
+        text = tr("{base}; {done} of {count} base models done", base=base, done=len(bases - left), count=count)
         progress(done / len(tasks), text)
     return [results[key] for key in keys]

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from rockdash.language import tr
 from rockdash.models import evidence
 from rockdash.models.logit import expit, fit_in_turn
 from rockdash.samples import Flags, Floats, Integers, Samples
@@ -130,7 +131,7 @@ class Guided:
         """What each kind of evidence adds to one cycle's log odds of worse ground."""
         by_term = _with_constant(row[None, :-4])[0] * self.changes_[self._refit(row[None])[0], 0]
         about = np.append(evidence.topics(len(row) - 4), evidence.FACE_LOG)
-        return {topic: float(by_term[about == topic].sum()) for topic in evidence.TOPICS}
+        return {tr(topic): float(by_term[about == topic].sum()) for topic in evidence.TOPICS}
 
 
 def _origin(samples: Samples) -> float:

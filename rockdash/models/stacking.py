@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rockdash.models import combinations, learners, workers
 from rockdash.models.combinations import Base
-from rockdash.models.first_layer import BaseFit, fit_bases, inner_folds, mean_of_folds
+from rockdash.models.first_layer import BaseFit, fit_bases, fitted, inner_folds, mean_of_folds
 from rockdash.models.learners import State, part, under
 from rockdash.models.learners.sizes import Sizes
 from rockdash.samples import Floats, Integers
@@ -28,6 +28,7 @@ class Stack(ClassifierMixin, BaseEstimator):  # type: ignore[misc,unused-ignore]
     weakest : "last" or "first" makes that class weigh double to the meta-model; otherwise all weigh the same.
     smooth : A nearly linear SVM on top, for data from few independent tests.
     sizes : Fields of `Sizes` that are not to have their default.
+    without : Learners to leave out. So are any whose library is missing.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class Stack(ClassifierMixin, BaseEstimator):  # type: ignore[misc,unused-ignore]
         weakest: str | None = None,
         smooth: bool = False,
         sizes: Mapping[str, Any] | None = None,
+        without: Sequence[str] = (),
     ) -> None:
         self.views = views
         self.combination = combination
@@ -47,6 +49,7 @@ class Stack(ClassifierMixin, BaseEstimator):  # type: ignore[misc,unused-ignore]
         self.weakest = weakest
         self.smooth = smooth
         self.sizes = sizes
+        self.without = without
 
     @property
     def _sizes(self) -> Sizes:
@@ -63,6 +66,7 @@ class Stack(ClassifierMixin, BaseEstimator):  # type: ignore[misc,unused-ignore]
     ) -> list[BaseFit]:
         """The base models to fit, for classes 0…count−1. Validation gathers these to fit them all at once."""
         bases = [base for base in combinations.parse(self.combination) if base[0] in (self.views or ["all"])]
+        bases = [base for base in bases if base[1] not in self.without]
         seen = {view: self._view(features, view) for view, _ in bases}
         unseen = {view: None if ahead is None else self._view(ahead, view) for view in seen}
         return [
@@ -91,11 +95,7 @@ class Stack(ClassifierMixin, BaseEstimator):  # type: ignore[misc,unused-ignore]
         check_classification_targets(labels)
         names, index = np.unique(labels, return_inverse=True)
         base_fits = self.base_fits(features, index, inner_folds(index, groups), len(names))
-        return self.assemble(
-            {base_fit.base: result for base_fit, result in zip(base_fits, fit_bases(base_fits), strict=True)},
-            index,
-            names,
-        )
+        return self.assemble(fitted(base_fits, fit_bases(base_fits)), index, names)
 
     def assemble(self, results: Mapping[Base, State], classes: Integers, names: NDArray[Any]) -> Self:
         """Finish fitting from the results of `base_fits`."""

@@ -11,6 +11,7 @@ from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from joblib.parallel import get_active_backend
 
 from rockdash.errors import RockdashError
+from rockdash.language import tr
 
 Task = tuple[Callable[..., Any], tuple[Any, ...], bool]  # function, arguments, and whether it needs torch
 
@@ -57,10 +58,12 @@ def on_scheduler(address: str | None) -> Iterator[None]:
         client = Client(address, timeout=10)
     except ImportError:
         raise RockdashError(
-            'A scheduler needs the cluster extra: in the checkout, run pip install ".[cluster]".'
+            tr('A scheduler needs the cluster extra: in the checkout, run pip install ".[cluster]".')
         ) from None
     except (OSError, ValueError) as error:
-        raise RockdashError(f"No Dask scheduler answers at {address} ({error}). Check the address.") from None
+        raise RockdashError(
+            tr("No Dask scheduler answers at {address} ({error}). Check the address.", address=address, error=error)
+        ) from None
     with client, joblib.parallel_config(backend="dask"):
         yield
 
@@ -90,7 +93,7 @@ def run_all(tasks: Sequence[Task], parallel: bool = True) -> Iterator[tuple[int,
             pending.remove(job)
     except BrokenProcessPool:
         raise RockdashError(
-            "A training process died, perhaps for lack of memory. Close other programs and try again."
+            tr("A training process died, perhaps for lack of memory. Close other programs and try again.")
         ) from None
     finally:
         if pending:  # cancelled or failed

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rockdash.escaping import chart_text
+from rockdash.language import tr, trn
 from rockdash.models.learners import LEARNERS
 from rockdash.plots import theme
 from rockdash.plots.theme import Figure
@@ -62,38 +63,41 @@ def by_size(stacks: pd.DataFrame, column: str, title: str, style: str) -> Figure
             "mode": "lines+markers",
             "x": means.index,
             "y": values,
-            "name": f"{LEARNERS[meta][0]} on top",
+            "name": tr("{meta} on top", meta=LEARNERS[meta][0]),
             "line": {"color": colour},
             "hovertemplate": f"%{{y:{style}}}",
         }
         for (meta, values), colour in zip(means.items(), _SERIES, strict=False)
     ]
     return theme.figure(
-        data, 320, xaxis=theme.axis("Base models on each view", dtick=1), yaxis=theme.axis(title, tickformat=style)
+        data, 320, xaxis=theme.axis(tr("Base models on each view"), dtick=1), yaxis=theme.axis(title, tickformat=style)
     )
 
 
 def reliability(bins: pd.DataFrame) -> Figure:
     """How often the likeliest class was right, against the probability that was stated for it."""
-    ideal = {"type": "scatter", "mode": "lines", "x": [0, 1], "y": [0, 1], "name": "Honest", "hoverinfo": "skip"}
+    ideal = {"type": "scatter", "mode": "lines", "x": [0, 1], "y": [0, 1], "name": tr("Honest"), "hoverinfo": "skip"}
     found = {
         "type": "scatter",
         "mode": "lines+markers",
         "x": bins["stated"],
         "y": bins["true"],
-        "text": [f"{count:,} samples" for count in bins["samples"]],
-        "name": "This model (larger dots hold more samples)",
+        "text": [trn("{count:,} sample", "{count:,} samples", count) for count in bins["samples"]],
+        "name": tr("This model (larger dots hold more samples)"),
         "line": {"color": theme.ACCENT, "width": 1},
         "marker": {"size": 5 + 17 * np.sqrt(bins["samples"] / bins["samples"].max()), "opacity": 0.9},
-        "hovertemplate": "Stated %{x:.0%}, right %{y:.0%} of %{text}<extra></extra>",
+        "hovertemplate": tr(
+            "Stated {stated}, right {true} of {samples}", stated="%{x:.0%}", true="%{y:.0%}", samples="%{text}"
+        )
+        + "<extra></extra>",
         "cliponaxis": False,
     }
     share = {"range": [0, 1.02], "tickformat": ".0%", "fixedrange": True}
     return theme.figure(
         [ideal | {"line": {"color": theme.MUTED, "dash": "dash"}}, found],
         360,
-        xaxis=theme.axis("Stated probability", **share),
-        yaxis=theme.axis("Share that came true", **share),
+        xaxis=theme.axis(tr("Stated probability"), **share),
+        yaxis=theme.axis(tr("Share that came true"), **share),
     )
 
 
@@ -138,7 +142,7 @@ def sorted_draws(draws: Mapping[str, Floats], title: str, style: str) -> Figure:
         }
         for x in (0.025, 0.975)
     ]
-    x_axis = theme.axis("Share of the draws", tickformat=".0%")
+    x_axis = theme.axis(tr("Share of the draws"), tickformat=".0%")
     return theme.figure(
         data, 340, xaxis=x_axis, yaxis=theme.axis(title, tickformat=style), shapes=marks, showlegend=True
     )

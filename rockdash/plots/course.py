@@ -6,9 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from rockdash.analysis.course import REMARKS
 from rockdash.analysis.ground import Ground
 from rockdash.channels import describe
 from rockdash.escaping import chart_text
+from rockdash.language import tr
 from rockdash.plots import theme
 from rockdash.plots.profile import whole_span
 from rockdash.plots.strips import place_axis
@@ -17,7 +19,7 @@ from rockdash.project import Held, Import
 from rockdash.tunnel.stationing import Stationing
 
 _POINTS = 3000
-_MARKS = {"Gap": ("#eda91f", "square"), "Overlap": ("#9a62c0", "diamond"), "Repair": ("#0f9b77", "cross")}
+_MARKS = {"gap": ("#eda91f", "square"), "overlap": ("#9a62c0", "diamond"), "repair": ("#0f9b77", "cross")}
 _NEIGHBOURS = 12
 
 
@@ -32,14 +34,14 @@ def drive_course(
         own = shown["file"].factorize()[0] % 2 == shade
         data.append(
             {"type": "scatter", "mode": "lines+markers", "x": shown["when"], "y": shown["place"].where(own)}
-            | {"name": "Files, in two shades", "showlegend": not shade, "legendgroup": "files"}
+            | {"name": tr("Files, in two shades"), "showlegend": not shade, "legendgroup": "files"}
             | {"line": {"color": colour, "width": 2}, "marker": {"size": 3}, "hoverinfo": "x+text"}
             | {"text": [chart_text(name) for name in shown["file"]]}
         )
     for kind, rows in remarks.groupby("kind"):
         marker = dict(zip(("color", "symbol"), _MARKS[kind], strict=True), size=10)
         texts = ["<br>".join(map(chart_text, textwrap.wrap(text, 70))) for text in rows["text"]]
-        points = {"type": "scatter", "mode": "markers", "x": rows["when"], "y": rows["place"], "name": kind}
+        points = {"type": "scatter", "mode": "markers", "x": rows["when"], "y": rows["place"], "name": REMARKS[kind]}
         data.append(points | {"marker": marker, "text": texts, "hoverinfo": "text"})
     for number, waiting in enumerate(file for file in held if file.course):
         time, chainage = np.array(waiting.course, dtype=float).T
@@ -50,14 +52,14 @@ def drive_course(
             when = last + np.arange(1, len(time) + 1) * (pd.Timedelta(minutes=1) if dated else 1)
         places = stationing.along(np.column_stack([chainage, chainage]))[:, 0]
         data.append(
-            {"type": "scatter", "mode": "lines+markers", "x": when, "y": places, "name": "Held"}
+            {"type": "scatter", "mode": "lines+markers", "x": when, "y": places, "name": tr("Held")}
             | {"line": {"color": theme.ALERT, "dash": "dot"}, "marker": {"size": 5}, "legendgroup": "held"}
             | {"showlegend": not number, "text": chart_text(waiting.name), "hoverinfo": "x+text"}
         )
     places = pd.Series(np.concatenate([trace["y"] for trace in data])).dropna()
     margin = max((places.max() - places.min()) / 20, 1)
     y_axis = theme.axis(**place_axis(stationing, (places.min() - margin, places.max() + margin)))
-    return theme.figure(data, height, xaxis=theme.axis("" if dated else "Cycle"), yaxis=y_axis, showlegend=True)
+    return theme.figure(data, height, xaxis=theme.axis("" if dated else tr("Cycle")), yaxis=y_axis, showlegend=True)
 
 
 def levels(entries: Sequence[Import], new: Import, channel: str) -> Figure:
@@ -79,17 +81,17 @@ def progress(ground: Ground, days: pd.DataFrame, height: int = 420) -> Figure:
     for name, colour in (theme.class_colours(ground.scheme) | {"": theme.MUTED}).items():
         if len(own := cycles[cycles["class"].fillna("") == name]):
             points = {"type": "scatter", "mode": "markers", "x": own["time"], "y": own["place"], "hoverinfo": "x+name"}
-            data.append(points | {"name": chart_text(name or "Unmapped"), "marker": {"color": colour, "size": 5}})
+            data.append(points | {"name": chart_text(name or tr("Unmapped")), "marker": {"color": colour, "size": 5}})
     bars = {"type": "bar", "x": days["day"] + pd.Timedelta(hours=12), "y": days["metres"], "yaxis": "y2"}
     data.append(
         bars | {"marker": {"color": theme.ACCENT}, "hovertemplate": "%{y:.1f} m<extra></extra>", "showlegend": False}
     )
-    places = place_axis(ground.stationing, whole_span(ground)) if ground.by_chainage else {"title": "Cycle"}
+    places = place_axis(ground.stationing, whole_span(ground)) if ground.by_chainage else {"title": tr("Cycle")}
     return theme.figure(
         data,
         height,
         xaxis=theme.axis(anchor="y2", type="date"),
         yaxis=theme.axis(**places, domain=[0.32, 1]),
-        yaxis2=theme.axis("m a day", domain=[0, 0.25], nticks=4),
+        yaxis2=theme.axis(tr("m a day"), domain=[0, 0.25], nticks=4),
         showlegend=True,
     )

@@ -7,6 +7,7 @@ import pandas as pd
 
 from rockdash.analysis.review import Review
 from rockdash.escaping import chart_text
+from rockdash.language import tr
 from rockdash.plots import theme
 from rockdash.plots.theme import Figure, Trace
 from rockdash.tunnel.traces import outline
@@ -51,11 +52,11 @@ def contact_sheet(review: Review, shown: pd.DataFrame) -> Figure:
         kept += [(a, b, low) for a, b in zip(edges[1:-1:2], edges[2::2], strict=True)]
         places.append((left, low + _TALL + 0.11))
     styles = {
-        "torque": ("Torque", {"width": 1, "color": theme.faded(theme.MUTED, 0.6)}),
-        "rate": ("Penetration rate", {"width": 1, "color": "#3f84bd"}),
-        "threshold": ("Threshold", {"width": 1, "color": theme.ALERT, "dash": "dot"}),
+        "torque": (tr("Torque"), {"width": 1, "color": theme.faded(theme.MUTED, 0.6)}),
+        "rate": (tr("Penetration rate"), {"width": 1, "color": "#3f84bd"}),
+        "threshold": (tr("Threshold"), {"width": 1, "color": theme.ALERT, "dash": "dot"}),
     }
-    data = [_boxes(kept, _KEPT, "Kept"), _boxes(cut, _CUT, "Cut")]
+    data = [_boxes(kept, _KEPT, tr("Kept")), _boxes(cut, _CUT, tr("Cut"))]
     data += [
         {"type": "scatter", "mode": "lines", "x": _joined(lines[key][0]), "y": _joined(lines[key][1])}
         | {"name": name, "line": line, "hoverinfo": "skip"}
@@ -80,11 +81,18 @@ def cell_at(point: dict[str, Any]) -> int:
 def overlay(bands: pd.DataFrame, edges: pd.Series, at_end: bool) -> Figure:
     """The rate of all cycles as bands, over how many stable stages start or end at each moment."""
     x, data = bands.index.to_numpy(), list[Trace]()
-    for low, high, name in ((0.1, 0.9, "80% of the cycles"), (0.25, 0.75, "Half of them")):
+    for low, high, name in ((0.1, 0.9, tr("80% of the cycles")), (0.25, 0.75, tr("Half of them"))):
         outer = {"x": np.append(x, x[::-1]), "y": np.append(bands[low], bands[high][::-1])}
         data.append(theme.bands([], [], theme.faded("#3f84bd", 0.22), name=name) | outer)
     data.append(
-        {"type": "scatter", "mode": "lines", "x": x, "y": bands[0.5], "name": "Median", "line": {"color": "#3f84bd"}}
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "x": x,
+            "y": bands[0.5],
+            "name": tr("Median"),
+            "line": {"color": "#3f84bd"},
+        }
     )
     counts, bins = np.histogram(edges.clip(x[0], x[-1]), 40, (x[0], x[-1]))
     bars = {"type": "bar", "x": (bins[1:] + bins[:-1]) / 2, "y": counts, "yaxis": "y2", "showlegend": False}
@@ -92,15 +100,20 @@ def overlay(bands: pd.DataFrame, edges: pd.Series, at_end: bool) -> Figure:
     return theme.figure(
         data,
         440,
-        xaxis=theme.axis("Seconds to the cycle's end" if at_end else "Seconds from the cycle's start", anchor="y2"),
-        yaxis=theme.axis("Penetration rate (mm/min)", domain=[0.33, 1], rangemode="tozero"),
-        yaxis2=theme.axis("Stages end" if at_end else "Stages start", domain=[0, 0.27]),
+        xaxis=theme.axis(
+            tr("Seconds to the cycle's end") if at_end else tr("Seconds from the cycle's start"), anchor="y2"
+        ),
+        yaxis=theme.axis(tr("Penetration rate (mm/min)"), domain=[0.33, 1], rangemode="tozero"),
+        yaxis2=theme.axis(tr("Stages end") if at_end else tr("Stages start"), domain=[0, 0.27]),
         showlegend=not at_end,
     )
 
 
 def sweep(table: pd.DataFrame, title: str, chosen: float) -> Figure:
-    curves = {"kept": ("Boring time kept", theme.ACCENT), "scatter": ("Scatter of the rate in the stages", "#d08a2c")}
+    curves = {
+        "kept": (tr("Boring time kept"), theme.ACCENT),
+        "scatter": (tr("Scatter of the rate in the stages"), "#d08a2c"),
+    }
     data = [
         {"type": "scatter", "x": table.index, "y": table[column], "name": name, "line": {"color": colour}}
         | {"hovertemplate": "%{y:.1%}"}

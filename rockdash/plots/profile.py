@@ -8,6 +8,7 @@ import pandas as pd
 from rockdash.analysis.briefing import AHEAD
 from rockdash.analysis.ground import INDICES, Ground
 from rockdash.channels import Channel, describe
+from rockdash.language import N_, Labels, tr
 from rockdash.plots import strips, theme
 from rockdash.plots.strips import CURVE, PIXELS, STRIP, Row, Span, class_strip, text_strip
 from rockdash.plots.theme import Figure, Trace
@@ -15,12 +16,15 @@ from rockdash.ratings import RATINGS
 from rockdash.tunnel.geology.events import type_in_name
 from rockdash.tunnel.geology.face_log import merged
 from rockdash.tunnel.sections import sections
+from rockdash.tunnel.weak_ground import LEVEL_TITLES
 
 BEHIND = 200  # m
-_FLAGS = {
-    "disagrees": ("Differs from mapped", theme.MUTED, "line-ns-open", 0.7),
-    "unfamiliar": ("Outside training experience", "#9a62c0", "diamond", 0.3),
-}
+_FLAGS = Labels(
+    {
+        "disagrees": (N_("Differs from mapped"), theme.MUTED, "line-ns-open", 0.7),
+        "unfamiliar": (N_("Outside training experience"), "#9a62c0", "diamond", 0.3),
+    }
+)
 _EVENTS = {"collapse": "#8f1d0c", "fault": "#7a5195", "inflow": "#2a5fa8"}
 
 
@@ -47,11 +51,11 @@ def tunnel_profile(
     cycles, rows = _near(ground, span), _classes(ground, span)
     if ground.run:
         percent = cycles.assign(chance_worse=100 * cycles["chance_worse"])
-        curve = strips.curve(percent, "chance_worse", Channel("Chance of worse", {"%": 1}), span, meta="percent")
-        rows.append(("Chance of worse ground than last mapped (%)", CURVE, [curve]))
+        curve = strips.curve(percent, "chance_worse", Channel(tr("Chance of worse"), {"%": 1}), span, meta="percent")
+        rows.append((tr("Chance of worse ground than last mapped (%)"), CURVE, [curve]))
     rows += [*_events(ground, span), _alerts(cycles, span)]
     if ground.run:
-        rows.append(("Flags", STRIP, _flags(cycles, abs(span[1] - span[0]) / PIXELS)))
+        rows.append((tr("Flags"), STRIP, _flags(cycles, abs(span[1] - span[0]) / PIXELS)))
     return _figure(ground, [*rows, *_tracks(ground, span, indices, CURVE)], span, at_face)
 
 
@@ -72,7 +76,7 @@ def section(
         texts = table["step"].map("{:+d}".format)
         colours = {text: "#7fb2d9" if text[0] == "-" else "#eda91f" if text == "+1" else "#b8321a" for text in texts}
         strip = text_strip(table.assign(text=texts), "text", span, colours)
-        rows.insert(2, ("Classes worse (+) or better (−) than design", STRIP, strip))
+        rows.insert(2, (tr("Classes worse (+) or better (−) than design"), STRIP, strip))
     for name, title in ground.logged.items():
         if name in logged and name in RATINGS:
             line = strips.steps(ground.mapped, name, describe(name)) | {"meta": "log" * (name == "q")}
@@ -90,7 +94,7 @@ def _near(ground: Ground, span: Span) -> pd.DataFrame:
 
 
 def _classes(ground: Ground, span: Span) -> list[Row]:
-    known = {"Design class": ground.design, "Mapped class": ground.mapped}
+    known = {tr("Design class"): ground.design, tr("Mapped class"): ground.mapped}
     rows = [
         (title, STRIP, class_strip(merged(log, "class"), ground.scheme, span))
         for title, log in known.items()
@@ -102,7 +106,11 @@ def _classes(ground: Ground, span: Span) -> list[Row]:
             sections(cycles["place"], cycles["predicted"].where(cycles["trained_on"] == was), reach)
             for was in (False, True)
         )
-        title = "Predicted class" + " (faded where the model was trained on the answer)" * bool(len(seen))
+        title = (
+            tr("Predicted class (faded where the model was trained on the answer)")
+            if len(seen)
+            else tr("Predicted class")
+        )
         rows.append(
             (title, STRIP, class_strip(fresh, ground.scheme, span) + class_strip(seen, ground.scheme, span, True))
         )
@@ -116,17 +124,17 @@ def _events(ground: Ground, span: Span) -> list[Row]:
     colours = {kind: _EVENTS.get(type_in_name(kind) or "", "#5c6770") for kind in events["type"]}
     told = events.assign(told=(events["type"] + ": " + events["note"]).str.removesuffix(": "))
     traces = text_strip(told, "type", span, colours, "told")
-    return [("Events", STRIP, traces + strips.key(colours))]
+    return [(tr("Events"), STRIP, traces + strips.key(colours))]
 
 
 def _alerts(cycles: pd.DataFrame, span: Span) -> Row:
     levels = sections(cycles["place"], cycles["alert"], abs(span[1] - span[0]) / 300)
     bands = [
-        theme.bands(part["from"], part["to"], colour, name=level.capitalize(), showlegend=False)
+        theme.bands(part["from"], part["to"], colour, name=LEVEL_TITLES[level], showlegend=False)
         for level, colour in theme.LEVELS.items()
         if len(part := levels[levels["class"] == level])
     ]
-    return "Alert (green, amber, red; grey is unknown)", STRIP - 6, bands
+    return tr("Alert (green, amber, red; grey is unknown)"), STRIP - 6, bands
 
 
 def _tracks(ground: Ground, span: Span, names: Sequence[str], height: int, usual: bool = False) -> list[Row]:
@@ -141,18 +149,28 @@ def _tracks(ground: Ground, span: Span, names: Sequence[str], height: int, usual
             for kind, colour in theme.class_colours(ground.scheme).items():
                 if kind in ranges.index and len(own := mapped[mapped["class"] == kind]):
                     behind.append(strips.box(own["from"], own["to"], ranges[kind][0.25], ranges[kind][0.75], colour))
-        title = channel.title + ", over its band" * (name == "torque_ratio" and bool(ground.band))
+        title = tr("Torque ratio, over its band") if name == "torque_ratio" and ground.band else channel.title
         rows.append((title, height, [*behind, strips.curve(_near(ground, span), name, channel, span)]))
     return rows
 
 
 def _figure(ground: Ground, rows: list[Row], span: Span, at_face: bool) -> Figure:
-    axis = strips.place_axis(ground.stationing, span) if ground.by_chainage else {"title": "Cycle", "range": list(span)}
+    axis = (
+        strips.place_axis(ground.stationing, span)
+        if ground.by_chainage
+        else {"title": tr("Cycle"), "range": list(span)}
+    )
     figure = strips.stacked(rows, theme.shared_x(**axis), hovermode="x", hoversubplots="axis")
     if ground.by_chainage and at_face and min(span) <= ground.face <= max(span):
         line = {"type": "line", "x0": ground.face, "x1": ground.face, "yref": "paper", "y0": 0, "y1": 1}
         figure["layout"]["shapes"] = [line | {"line": {"color": theme.ACCENT, "width": 2}}]
-        label = {"text": "<b>Cutterhead</b>", "x": ground.face, "yref": "paper", "y": 1, "showarrow": False}
+        label = {
+            "text": "<b>" + tr("Cutterhead") + "</b>",
+            "x": ground.face,
+            "yref": "paper",
+            "y": 1,
+            "showarrow": False,
+        }
         figure["layout"]["annotations"].append(label | {"xanchor": "right", "font": {"color": theme.ACCENT}})
     return figure
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from rockdash.channels import describe
 from rockdash.escaping import chart_text
+from rockdash.language import tr
 from rockdash.plots import theme
 from rockdash.plots.theme import Figure, Trace
 from rockdash.samples import Floats
@@ -29,7 +30,7 @@ def spearman_bars(weights: pd.DataFrame) -> Figure:
     return theme.figure(
         [bars],
         90 + 36 * len(rho),
-        xaxis=theme.axis("Spearman's ρ with the class", range=[-1, 1], zeroline=True, zerolinecolor=theme.MUTED),
+        xaxis=theme.axis(tr("Spearman's ρ with the class"), range=[-1, 1], zeroline=True, zerolinecolor=theme.MUTED),
         yaxis=theme.class_axis("", [describe(name).label for name in weights["feature"]], autorange="reversed"),
     )
 
@@ -42,7 +43,7 @@ def distributions(features: pd.DataFrame, classes: pd.Series, colours: Colours) 
         for position, (name, colour) in enumerate(colours.items())
     ]
     return theme.panels(
-        data, [describe(name).title for name in features], theme.class_axis("Mapped class", list(colours))
+        data, [describe(name).title for name in features], theme.class_axis(tr("Mapped class"), list(colours))
     )
 
 
@@ -74,7 +75,7 @@ def prototype_profiles(prototypes: pd.DataFrame, scaled: pd.DataFrame, classes: 
         data,
         380,
         xaxis=theme.class_axis("", [describe(name).label for name in prototypes]),
-        yaxis=theme.axis("Scaled value (0 lowest, 1 highest)", range=[0, 1], fixedrange=True),
+        yaxis=theme.axis(tr("Scaled value (0 lowest, 1 highest)"), range=[0, 1], fixedrange=True),
     )
 
 
@@ -89,7 +90,7 @@ def prototype_map(prototypes: pd.DataFrame, features: pd.DataFrame, classes: pd.
             "mode": "markers",
             "x": points.iloc[:, 0],
             "y": points.iloc[:, 1],
-            "name": f"Mapped {chart_text(name)}",
+            "name": tr("Mapped {name}", name=chart_text(name)),
             "marker": {"color": colour, "size": 5, "opacity": 0.5},
             "hovertemplate": hover,
         }
@@ -104,7 +105,7 @@ def prototype_map(prototypes: pd.DataFrame, features: pd.DataFrame, classes: pd.
             "y": prototypes[features.columns[1]],
             "text": [f"<b>{chart_text(name)}</b>" for name in prototypes.index],
             "textfont": {"color": "white", "size": 12, "shadow": "0 0 3px black"},
-            "name": "Prototype",
+            "name": tr("Prototype"),
             "showlegend": False,
             "marker": {
                 "color": [colours[n] for n in prototypes.index],
@@ -118,10 +119,10 @@ def prototype_map(prototypes: pd.DataFrame, features: pd.DataFrame, classes: pd.
 
 
 def convergence(curve: Floats) -> Figure:
-    line = _class_line("Distance", theme.ACCENT, np.arange(len(curve), dtype=float), curve)
+    line = _class_line(tr("Distance"), theme.ACCENT, np.arange(len(curve), dtype=float), curve)
     line["marker"] = {"size": 5}
     return theme.figure(
-        [line], 260, xaxis=theme.axis("k-means step", tickformat="d"), yaxis=theme.axis("RMS distance (scaled)")
+        [line], 260, xaxis=theme.axis(tr("k-means step"), tickformat="d"), yaxis=theme.axis(tr("RMS distance (scaled)"))
     )
 
 
@@ -135,5 +136,5 @@ def fold_prototypes(prototypes: Floats, features: list[str], colours: Colours) -
         for panel in range(len(features))
         for rank, (name, colour) in enumerate(colours.items())
     ]
-    fold_axis = theme.axis("Fold", dtick=max(1, len(folds) // 6), showgrid=False, fixedrange=True)
+    fold_axis = theme.axis(tr("Fold"), dtick=max(1, len(folds) // 6), showgrid=False, fixedrange=True)
     return theme.panels(data, [describe(name).title for name in features], fold_axis)

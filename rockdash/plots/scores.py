@@ -8,6 +8,7 @@ import pandas as pd
 from rockdash.classes import Scheme
 from rockdash.escaping import chart_text
 from rockdash.evaluation.scores import s_k_of
+from rockdash.language import tr
 from rockdash.plots import theme
 from rockdash.plots.theme import Figure
 from rockdash.project import Run
@@ -21,7 +22,16 @@ def confusion_matrix(matrix: Integers, scheme: Scheme, shares: bool = False) -> 
     unsafe = predicted < mapped if scheme.best_first else predicted > mapped
     names = [chart_text(name) for name in scheme.names]
     hover = [
-        [f"Mapped {a}, predicted {b}: {matrix[i, j]:,} ({share[i, j]:.0%} of {a})" for j, b in enumerate(names)]
+        [
+            tr(
+                "Mapped {mapped}, predicted {predicted}: {count:,} ({share:.0%} of {mapped})",
+                mapped=a,
+                predicted=b,
+                count=matrix[i, j],
+                share=share[i, j],
+            )
+            for j, b in enumerate(names)
+        ]
         for i, a in enumerate(names)
     ]
     # One scale in three parts: unsafe errors, errors on the safe side, right answers.
@@ -57,8 +67,8 @@ def confusion_matrix(matrix: Integers, scheme: Scheme, shares: bool = False) -> 
         [cells],
         max(320, 90 + 56 * len(names)),
         annotations=labels,
-        xaxis=theme.class_axis("Predicted class", scheme.names),
-        yaxis=theme.class_axis("Mapped class", scheme.names, autorange="reversed"),
+        xaxis=theme.class_axis(tr("Predicted class"), scheme.names),
+        yaxis=theme.class_axis(tr("Mapped class"), scheme.names, autorange="reversed"),
     )
 
 
@@ -72,14 +82,14 @@ def s_k_boxes(groups: Mapping[str, Floats], colours: Sequence[str], title: str) 
         x_axis["ticktext"] = [text.replace(" ", "<br>") for text in x_axis["ticktext"]]
         x_axis["tickfont"] = {"size": 11}
     y_axis = theme.axis(range=[-0.05, 2.05], fixedrange=True)
-    y_axis["title"]["text"] = "S<sub>k</sub> (0 sure and right, 2 sure and wrong)"
+    y_axis["title"]["text"] = "S<sub>k</sub> " + tr("(0 sure and right, 2 sure and wrong)")
     return theme.figure(data, 360, xaxis=x_axis, yaxis=y_axis)
 
 
 def s_k_by_class(run: Run) -> Figure:
     s_k = s_k_of(run.held_out, run.scheme)
     by_class = {name: s_k[run.held_out["class"] == name] for name in run.scheme.names}
-    return s_k_boxes(by_class, list(theme.run_colours(run).values()), "Mapped class")
+    return s_k_boxes(by_class, list(theme.run_colours(run).values()), tr("Mapped class"))
 
 
 def score_intervals(table: pd.DataFrame, score: str, title: str, is_model: Sequence[bool]) -> Figure:
@@ -102,6 +112,8 @@ def score_intervals(table: pd.DataFrame, score: str, title: str, is_model: Seque
     return theme.figure(
         [points],
         90 + 32 * len(table),
-        xaxis=theme.axis(f"{title}, with its 95% interval", range=[0, 1.01], tickformat=".0%", fixedrange=True),
+        xaxis=theme.axis(
+            tr("{score}, with its 95% interval", score=title), range=[0, 1.01], tickformat=".0%", fixedrange=True
+        ),
         yaxis=theme.class_axis("", list(table.index), range=[len(table) - 0.5, -0.5]),
     )

@@ -9,6 +9,7 @@ import pandas as pd
 from rockdash.analysis.signals import Spectrogram
 from rockdash.channels import describe
 from rockdash.escaping import chart_text
+from rockdash.language import tr, trn
 from rockdash.plots import theme
 from rockdash.plots.theme import Figure, Trace
 from rockdash.rig.spectra import filter_bank
@@ -35,15 +36,18 @@ def waveforms(signals: Mapping[str, Floats], rate: float, cut: Cut, seconds: tup
     )
     trimmed = np.array([[0, cut.steady[0]], [cut.steady[1], rows]])
     spans = {
-        "Trimmed": (trimmed[trimmed[:, 1] > trimmed[:, 0]], theme.faded(theme.MUTED, 0.3)),
-        "Window dropped": (np.column_stack([cut.dropped, cut.dropped + cut.length]), theme.faded(theme.ALERT, 0.25)),
+        tr("Trimmed"): (trimmed[trimmed[:, 1] > trimmed[:, 0]], theme.faded(theme.MUTED, 0.3)),
+        tr("Window dropped"): (
+            np.column_stack([cut.dropped, cut.dropped + cut.length]),
+            theme.faded(theme.ALERT, 0.25),
+        ),
     }
     data = [
         theme.bands(*_joined(part / rate), colour, name=name) for name, (part, colour) in spans.items() if len(part)
     ]
     if len(filled := cut.filled[(cut.filled[:, 1] >= first) & (cut.filled[:, 0] < last)][:2000] / rate):
         filled[:, 1] = np.maximum(filled[:, 1], filled[:, 0] + (end - start) / 400)  # wide enough to see
-        data.append(theme.bands(filled[:, 0], filled[:, 1], theme.faded("#eda91f", 0.7), name="Gap filled"))
+        data.append(theme.bands(filled[:, 0], filled[:, 1], theme.faded("#eda91f", 0.7), name=tr("Gap filled")))
     data.append(theme.blank(0))
     data += [
         theme.line(shown["time"] / rate, shown[name], describe(name)) | theme.on_panel(panel, shared_x=True)
@@ -52,7 +56,7 @@ def waveforms(signals: Mapping[str, Floats], rate: float, cut: Cut, seconds: tup
     layout = theme.stack([describe(name).title for name in signals], [1] * len(signals), 0.16 / len(signals), first=1)
     for panel in range(len(signals)):
         layout[f"yaxis{panel + 2}"]["rangemode"] = "normal"
-    x_axis = theme.shared_x("Time (s)", range=[start, end])
+    x_axis = theme.shared_x(tr("Time (s)"), range=[start, end])
     return theme.figure(data, 130 + 115 * len(signals), xaxis=x_axis, yaxis=theme.HIDDEN, showlegend=True, **layout)
 
 
@@ -72,7 +76,7 @@ def spectrograms(pictures: Sequence[Spectrogram], across: str, mark: float | Non
     levels = np.concatenate([picture.level.ravel() for picture in pictures])
     low, high = np.nanquantile(levels, [0.02, 0.999]) if np.isfinite(levels).any() else (-1, 0)
     data: list[Trace] = []
-    layout: dict[str, Any] = {"yaxis": theme.axis("Frequency (Hz)", showgrid=False), "annotations": []}
+    layout: dict[str, Any] = {"yaxis": theme.axis(tr("Frequency (Hz)"), showgrid=False), "annotations": []}
     for number, picture in enumerate(pictures):
         suffix = number + 1 if number else ""
         cells = {"type": "heatmap", "x": picture.steps, "y": picture.frequencies, "z": picture.level.T}
@@ -88,7 +92,11 @@ def spectrograms(pictures: Sequence[Spectrogram], across: str, mark: float | Non
         ]
     if mark:
         style = {"mode": "lines+text", "line": {"color": "white", "dash": "dash", "width": 1.5}, "showlegend": False}
-        label = {"text": [f"Rotation, {mark:.3f} Hz", ""], "textposition": "top right", "textfont": {"color": "white"}}
+        label = {
+            "text": [tr("Rotation, {mark:.3f} Hz", mark=mark), ""],
+            "textposition": "top right",
+            "textfont": {"color": "white"},
+        }
         data.append({"type": "scatter", "x": pictures[0].steps[[0, -1]], "y": [mark, mark], **style, **label})
         layout["xaxis"] |= {"range": pictures[0].steps[[0, -1]].tolist()}
     colours = {"colorscale": "Viridis", "cmin": float(max(low, high - _RANGE)), "cmax": float(high)}
@@ -107,7 +115,7 @@ def bank_over_spectra(means: Mapping[str, pd.Series], colours: Mapping[str, str]
         "y": np.hstack([heights, gap]).ravel(),
         "mode": "lines",
         "line": {"color": theme.faded(theme.MUTED, 0.8), "width": 1},
-        "name": f"{len(corners):,} filters",
+        "name": trn("{count:,} filter", "{count:,} filters", len(corners)),
         "hoverinfo": "skip",
     }
     lines = [
@@ -126,9 +134,11 @@ def bank_over_spectra(means: Mapping[str, pd.Series], colours: Mapping[str, str]
     return theme.figure(
         [bank, *lines],
         360,
-        xaxis=theme.axis("Frequency (Hz)", showgrid=False, rangemode="tozero"),
+        xaxis=theme.axis(tr("Frequency (Hz)"), showgrid=False, rangemode="tozero"),
         yaxis=theme.HIDDEN | {"range": [0, 4]},
-        yaxis2=theme.axis("Mean power density (dB re 1 (m/s²)²/Hz)", overlaying="y", tickmode="auto", fixedrange=True),
+        yaxis2=theme.axis(
+            tr("Mean power density (dB re 1 (m/s²)²/Hz)"), overlaying="y", tickmode="auto", fixedrange=True
+        ),
     )
 
 
@@ -155,7 +165,7 @@ def effects(table: pd.DataFrame, condition: str, colours: Mapping[str, str]) -> 
         for name in classes
         if (own := table["class"] == name).any()
     ]
-    x_axis = theme.class_axis("Class", classes) if condition == "class" else theme.axis(describe(condition).title)
+    x_axis = theme.class_axis(tr("Class"), classes) if condition == "class" else theme.axis(describe(condition).title)
     return theme.panels(data, [describe(name).title for name in features], x_axis)
 
 
@@ -171,4 +181,4 @@ def rocks_side_by_side(stretches: Mapping[str, pd.DataFrame], colours: Mapping[s
         if signal in table
     ]
     layout = theme.stack([describe(name).title for name in names], [1] * len(names), 0.16 / len(names))
-    return theme.figure(data, 130 + 130 * len(names), xaxis=theme.shared_x("Time (s)"), showlegend=True, **layout)
+    return theme.figure(data, 130 + 130 * len(names), xaxis=theme.shared_x(tr("Time (s)")), showlegend=True, **layout)

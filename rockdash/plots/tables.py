@@ -12,12 +12,16 @@ from rockdash.channels import describe
 from rockdash.classes import Scheme
 from rockdash.evaluation import scores
 from rockdash.evaluation.changes import BRIEFING
+from rockdash.language import N_, Labels, tr
 from rockdash.project import Run
 from rockdash.tunnel.stationing import Stationing
+from rockdash.tunnel.weak_ground import LEVEL_TITLES
 
 Columns = dict[str, str | tuple[str, str]]  # a title, or a title and a printf-style number format
 PERCENT = "%.1f%%"  # under this format, fractions are shown as percentages
-WINDOW_PLACE: Columns = {"recording": "Recording", "start_seconds": ("Window starts (s)", "%,.1f")}
+WINDOW_PLACE: Labels[str, str | tuple[str, str]] = Labels(
+    {"recording": N_("Recording"), "start_seconds": (N_("Window starts (s)"), "%,.1f")}
+)
 
 
 @dataclass(frozen=True)
@@ -55,35 +59,42 @@ class Table:
 
 
 def chances(predictions: pd.DataFrame) -> Columns:
-    return {name: (f"Chance of {name[2:]}", PERCENT) for name in predictions.filter(regex="^p_")}
+    return {name: (tr("Chance of {name}", name=name[2:]), PERCENT) for name in predictions.filter(regex="^p_")}
 
 
 def recordings(summary: pd.DataFrame) -> Table:
     """A table from `answers.by_recording`."""
-    columns: Columns = {"recording": "Recording", "class": "Class", "windows": ("Windows", "%,d")}
-    return Table(summary, columns | {"predicted": "Predicted class", "share": ("Windows that agree", PERCENT)})
+    columns: Columns = {"recording": tr("Recording"), "class": tr("Class"), "windows": (tr("Windows"), "%,d")}
+    return Table(summary, columns | {"predicted": tr("Predicted class"), "share": (tr("Windows that agree"), PERCENT)})
 
 
 def leaderboard(board: pd.DataFrame) -> Table:
     """A table from `ranking`."""
-    spans = [f"{low:.0%} to {high:.0%}" for low, high in board[["accuracy_low", "accuracy_high"]].to_numpy()]
-    columns: Columns = {"name": "Model or baseline", "accuracy": ("Accuracy", PERCENT), "span": "95% interval"}
-    columns |= {"balanced_accuracy": ("Balanced", PERCENT), "unsafe_share": ("Unsafe", PERCENT)}
+    spans = [
+        tr("{low} to {high}", low=f"{low:.0%}", high=f"{high:.0%}")
+        for low, high in board[["accuracy_low", "accuracy_high"]].to_numpy()
+    ]
+    columns: Columns = {
+        "name": tr("Model or baseline"),
+        "accuracy": (tr("Accuracy"), PERCENT),
+        "span": tr("95% interval"),
+    }
+    columns |= {"balanced_accuracy": (tr("Balanced"), PERCENT), "unsafe_share": (tr("Unsafe"), PERCENT)}
     if board["unsafe_metres"].notna().any():
-        columns["unsafe_metres"] = ("Unsafe (m)", "%,.0f")
-    columns |= {column: f"Recall of {column[7:]}" for column in board.filter(regex="^recall_")}
+        columns["unsafe_metres"] = (tr("Unsafe (m)"), "%,.0f")
+    columns |= {column: tr("Recall of {name}", name=column[7:]) for column in board.filter(regex="^recall_")}
     return Table(board.assign(name=board.index, span=spans), columns)
 
 
 def class_scores(run: Run, training: bool = False) -> Table:
     columns: Columns = {
-        "class": "Class",
-        "samples": ("Trained on" if training else "Held out", "%,d"),
-        "precision": ("Precision", PERCENT),
+        "class": tr("Class"),
+        "samples": (tr("Trained on") if training else tr("Held out"), "%,d"),
+        "precision": (tr("Precision"), PERCENT),
     }
     return Table(
         scores.class_table(run.diagnostics["training_confusion"] if training else run.confusion, run.scheme),
-        columns | {"recall": ("Recall", PERCENT), "f1": ("F1", PERCENT)},
+        columns | {"recall": (tr("Recall"), PERCENT), "f1": ("F1", PERCENT)},
     )
 
 
@@ -91,16 +102,19 @@ def weights(run: Run) -> Table:
     table = explain.weights(run)
     shown = table.assign(
         feature=[describe(name).label for name in table["feature"]],
-        span=[f"{low:+.2f} to {high:+.2f}" for low, high in table[["low", "high"]].to_numpy()],
+        span=[
+            tr("{low} to {high}", low=f"{low:+.2f}", high=f"{high:+.2f}")
+            for low, high in table[["low", "high"]].to_numpy()
+        ],
         p=["< 0.001" if p < 0.001 else f"{p:.3f}" for p in table["p"]],
     )
-    columns: Columns = {"feature": "Feature", "rho": ("ρ", "%+.2f"), "span": "95% interval", "p": "p-value"}
-    return Table(shown, columns | {"share": ("Weight", PERCENT)})
+    columns: Columns = {"feature": tr("Feature"), "rho": ("ρ", "%+.2f"), "span": tr("95% interval"), "p": tr("p-value")}
+    return Table(shown, columns | {"share": (tr("Weight"), PERCENT)})
 
 
 def prototypes(run: Run, scaled: bool = False) -> Table:
     table = explain.prototypes(run, scaled)
-    columns: Columns = {"class": "Class"}
+    columns: Columns = {"class": tr("Class")}
     for name in run.recipe.features:
         channel = describe(name, run.record.settings.cutters)
         columns[name] = (
@@ -114,7 +128,11 @@ def section_table(
     ground: Ground, sections: pd.DataFrame, before: Columns, after: Columns, numbers: bool = False
 ) -> Table:
     """Sections with their `from` and `to` in the direction of driving, between other columns."""
-    unit, style = (" (m)", "%,.1f") if ground.by_chainage else (" cycle", "%,.0f")
+    titles, style = (
+        ((tr("From (m)"), tr("To (m)")), "%,.1f")
+        if ground.by_chainage
+        else ((tr("From cycle"), tr("To cycle")), "%,.0f")
+    )
     if not ground.by_chainage:  # a cycle reaches half a number to each side
         sections = sections.assign(**{"from": sections["from"] + 0.5, "to": sections["to"] - 0.5})
     start, end = ("to", "from") if ground.backwards else ("from", "to")
@@ -125,8 +143,8 @@ def section_table(
             for side, inward in ((start, 1), (end, -1))
         )
         sections = sections.assign(first_ring=first, last_ring=last)
-        before = before | {"first_ring": ("From ring", "%d"), "last_ring": ("To ring", "%d")}
-    table = Table(sections, before | {start: (f"From{unit}", style), end: (f"To{unit}", style)} | after)
+        before = before | {"first_ring": (tr("From ring"), "%d"), "last_ring": (tr("To ring"), "%d")}
+    table = Table(sections, before | {start: (titles[0], style), end: (titles[1], style)} | after)
     return table if numbers or not ground.by_chainage else as_stations(table, ground.stationing, start, end)
 
 
@@ -142,21 +160,23 @@ def as_stations(table: Table, stationing: Stationing, *names: str) -> Table:
 
 def warnings(ground: Ground, sections: pd.DataFrame, brief: bool = False) -> Table:
     columns: Columns = {
-        "reason": "Reason",
-        "worst": "Worst mapped",
-        "cycle": ("First cycle", "%d"),
+        "reason": tr("Reason"),
+        "worst": tr("Worst mapped"),
+        "cycle": (tr("First cycle"), "%d"),
     }
-    sections = sections.assign(level=sections["level"].str.capitalize(), time=sections["time"].dt.strftime("%Y-%m-%d"))
+    sections = sections.assign(
+        level=sections["level"].map(dict(LEVEL_TITLES)), time=sections["time"].dt.strftime("%Y-%m-%d")
+    )
     if brief:
         del columns["cycle"]
         sections = sections.assign(note=sections["note"].str.slice(stop=70))
-    dated: Columns = {"time": "Date"} if sections["time"].count() else {}
-    noted: Columns = {"note": "Acknowledged"} if (sections["note"] != "").any() else {}
-    return section_table(ground, sections, {"level": "Level"} | dated, columns | noted)
+    dated: Columns = {"time": tr("Date")} if sections["time"].count() else {}
+    noted: Columns = {"note": tr("Acknowledged")} if (sections["note"] != "").any() else {}
+    return section_table(ground, sections, {"level": tr("Level")} | dated, columns | noted)
 
 
 def events(ground: Ground, found: pd.DataFrame, numbers: bool = False) -> Table:
-    return section_table(ground, found, {"type": "Type"}, {"note": "Note"}, numbers)
+    return section_table(ground, found, {"type": tr("Type")}, {"note": tr("Note")}, numbers)
 
 
 def deviation_matrix(stretches: pd.DataFrame, scheme: Scheme) -> Table:
@@ -164,40 +184,55 @@ def deviation_matrix(stretches: pd.DataFrame, scheme: Scheme) -> Table:
     matrix = stretches.pivot_table("metres", "design", "mapped", "sum", 0)
     rows, columns = ([name for name in scheme.names if name in axis] for axis in (matrix.index, matrix.columns))
     matrix = matrix.loc[rows, columns].add_prefix("as ")
-    titles: Columns = {f"as {name}": (f"Mapped {name} (m)", "%,.0f") for name in columns}
+    titles: Columns = {f"as {name}": (tr("Mapped {name} (m)", name=name), "%,.0f") for name in columns}
     table = matrix.assign(total=matrix.sum(axis=1)).reset_index()
-    return Table(table, {"design": "Design class", **titles, "total": ("In all (m)", "%,.0f")})
+    return Table(table, {"design": tr("Design class"), **titles, "total": (tr("In all (m)"), "%,.0f")})
 
 
 def deviations(ground: Ground, stretches: pd.DataFrame, numbers: bool = False) -> Table:
-    columns: Columns = {"metres": ("Length (m)", "%,.1f"), "design": "Design", "mapped": "Mapped"}
+    columns: Columns = {"metres": (tr("Length (m)"), "%,.1f"), "design": tr("Design"), "mapped": tr("Mapped")}
     if stretches["since"].count():
         stretches = stretches.assign(**{name: stretches[name].dt.strftime("%Y-%m-%d") for name in ("since", "until")})
-        columns |= {"since": "First day", "until": "Last day"}
+        columns |= {"since": tr("First day"), "until": tr("Last day")}
     if stretches["boring_hours"].count():
-        columns["boring_hours"] = ("Boring (h)", "%,.1f")
-    return section_table(ground, stretches, {}, columns | {"penetration": ("Penetration (mm/rev)", "%.1f")}, numbers)
+        columns["boring_hours"] = (tr("Boring (h)"), "%,.1f")
+    return section_table(
+        ground, stretches, {}, columns | {"penetration": (tr("Penetration (mm/rev)"), "%.1f")}, numbers
+    )
 
 
 def advance_by_class(table: pd.DataFrame) -> Table:
-    columns: Columns = {"class": "Mapped class", "metres": ("Bored (m)", "%,.0f"), "hours": ("Boring (h)", "%,.1f")}
+    columns: Columns = {
+        "class": tr("Mapped class"),
+        "metres": (tr("Bored (m)"), "%,.0f"),
+        "hours": (tr("Boring (h)"), "%,.1f"),
+    }
     return Table(
         table,
-        columns | {"rate": ("Advance while boring (m/h)", "%.2f"), "penetration": ("Penetration (mm/rev)", "%.1f")},
+        columns
+        | {"rate": (tr("Advance while boring (m/h)"), "%.2f"), "penetration": (tr("Penetration (mm/rev)"), "%.1f")},
     )
 
 
 def daily(days: pd.DataFrame) -> Table:
-    columns: Columns = {"day": "Day", "metres": ("Bored (m)", "%,.1f"), "hours": ("Boring (h)", "%,.1f")}
+    columns: Columns = {"day": tr("Day"), "metres": (tr("Bored (m)"), "%,.1f"), "hours": (tr("Boring (h)"), "%,.1f")}
     return Table(days.assign(day=days["day"].dt.strftime("%Y-%m-%d")), columns)
 
 
 def changes(run: Run, rivals: Sequence[Run] = ()) -> Table:
     """How a run, the briefing and the last mapped class met worsening ground, and each of some rivals."""
-    table = run.change_scores.rename({scores.MODEL: run.title, BRIEFING: "The briefing's alerts"} | scores.BASELINES)
+    table = run.change_scores.rename(
+        {scores.MODEL: run.title, BRIEFING: tr("The briefing's alerts")} | dict(scores.BASELINES)
+    )
     others = [other.change_scores[:1].set_axis([other.title]) for other in rivals if other.id != run.id]
     table = pd.concat([table, *others]).reset_index(names="name")
-    table["caught"] = [f"{a:.0f} of {b:.0f}" for a, b in table[["deteriorations_caught", "deteriorations"]].to_numpy()]
-    columns: Columns = {"name": "Model or baseline", "caught": "Caught within 10 m"}
-    columns |= {"metres_late": ("Median metres late", "%.1f"), "false_alerts_per_km": ("False alerts per km", "%.1f")}
+    table["caught"] = [
+        tr("{part} of {whole}", part=f"{a:.0f}", whole=f"{b:.0f}")
+        for a, b in table[["deteriorations_caught", "deteriorations"]].to_numpy()
+    ]
+    columns: Columns = {"name": tr("Model or baseline"), "caught": tr("Caught within 10 m")}
+    columns |= {
+        "metres_late": (tr("Median metres late"), "%.1f"),
+        "false_alerts_per_km": (tr("False alerts per km"), "%.1f"),
+    }
     return Table(table, columns)

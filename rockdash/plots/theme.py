@@ -11,6 +11,7 @@ import pandas as pd
 from rockdash.channels import Channel
 from rockdash.classes import HYDROPOWER, Scheme
 from rockdash.escaping import chart_text
+from rockdash.language import N_, Labels, current, tr
 from rockdash.project import Run
 from rockdash.samples import Floats
 
@@ -29,12 +30,22 @@ _CLASS_COLOURS = ("#2a5fa8", "#56b4e9", "#0f9b77", "#eda91f", "#b8321a")
 _MORE_COLOURS = ("#cc79a7", "#7a5195", "#8c6d46", "#5c6770", "#b5bd3a")
 _SPREAD = {1: (2,), 2: (0, 3), 3: (0, 2, 3), 4: (1, 2, 3, 4)}
 
-CONFIG: dict[str, Any] = {
-    "displaylogo": False,
-    "showSendToCloud": False,
-    "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"],
-    "toImageButtonOptions": {"format": "png", "scale": 2},
-}
+# Plotly's own words, and how it writes dates.
+_TOOLS = (N_("Download plot as a PNG"), N_("Zoom"), N_("Pan"), N_("Zoom in"), N_("Zoom out"), N_("Reset axes"))
+_TIPS = (N_("Double-click to zoom back out"), N_("Double-click on legend to isolate one trace"))
+_DATES = {"month": N_("%b %Y"), "dayMonth": N_("%b %-d"), "dayMonthYear": N_("%b %-d, %Y")}
+
+
+def config(name: str = "chart") -> dict[str, Any]:
+    """Plotly's options, with the `name` of a saved image."""
+    words = {"dictionary": {text: tr(text) for text in (*_TOOLS, *_TIPS)}, "format": dict(Labels(_DATES))}
+    return {
+        "displaylogo": False,
+        "showSendToCloud": False,
+        "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"],
+        "toImageButtonOptions": {"format": "png", "scale": 2, "filename": name},
+        "svgTitle": tr("Save as SVG"),
+    } | ({} if current() == "en" else {"locale": current(), "locales": {current(): words}})
 
 
 def class_colours(scheme: Scheme) -> dict[str, str]:

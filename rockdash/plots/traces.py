@@ -9,17 +9,20 @@ import pandas as pd
 from rockdash.analysis.review import View
 from rockdash.channels import PAPER_CHANNELS, SECOND, describe
 from rockdash.escaping import chart_text
+from rockdash.language import N_, Labels, tr
 from rockdash.plots import theme
 from rockdash.plots.theme import Figure, Trace
 from rockdash.tunnel.cycles import GAP_INTERVALS, SHORTEST_GAP
 
-STAGE_STYLES = {
-    "stable": ("Stable (kept)", "rgba(20,160,140,0.20)"),
-    "rising": ("Rising", "rgba(237,169,31,0.36)"),
-    "falling": ("Falling", "rgba(122,81,149,0.34)"),
-    "pause": ("Pause", "rgba(200,69,43,0.32)"),
-    "trial": ("Trial", "rgba(138,147,155,0.36)"),
-}
+STAGE_STYLES = Labels(
+    {
+        "stable": (N_("Stable (kept)"), "rgba(20,160,140,0.20)"),
+        "rising": (N_("Rising"), "rgba(237,169,31,0.36)"),
+        "falling": (N_("Falling"), "rgba(122,81,149,0.34)"),
+        "pause": (N_("Pause"), "rgba(200,69,43,0.32)"),
+        "trial": (N_("Trial"), "rgba(138,147,155,0.36)"),
+    }
+)
 _THRESHOLD = {"width": 1.5, "color": theme.ALERT, "dash": "dash"}
 _FIRST_TRACE = 2  # panel 0 is the shading behind everything, panel 1 the strip of cycles
 _NUMBERED_CYCLES = 36
@@ -35,7 +38,7 @@ def stage_traces(view: View, after: bool, channels: Sequence[str] = PAPER_CHANNE
     traces, height = ["rate", *channels], 210 + 70 * len(channels)
     data = [*_legend(after), theme.blank(1), *_cycle_strip(view), *_lines(view, after, traces)]
     layout = theme.stack(
-        ["Cycle and mapped class", *(describe(name).title for name in traces)],
+        [tr("Cycle and mapped class"), *(describe(name).title for name in traces)],
         [0.3, 1.7, *[1] * len(channels)],
         20 / height,
         first=1,
@@ -44,7 +47,7 @@ def stage_traces(view: View, after: bool, channels: Sequence[str] = PAPER_CHANNE
     layout["yaxis2"] |= theme.HIDDEN
     clock = {} if view.clock else {"tickformat": "%H:%M:%S", "hoverformat": "%H:%M:%S"}
     layout["xaxis"] = theme.shared_x(
-        "" if view.clock else "Elapsed time, with the files laid end to end",
+        "" if view.clock else tr("Elapsed time, with the files laid end to end"),
         type="date",
         range=[str(date) for date in _dates([view.start, view.end])],
         automargin=False,
@@ -83,7 +86,7 @@ def _legend(after: bool) -> list[Trace]:
         for stage, (label, colour) in STAGE_STYLES.items()
         if stage == "stable" or not after
     ]
-    keys.append({"name": "Threshold", "mode": "lines", "line": _THRESHOLD})
+    keys.append({"name": tr("Threshold"), "mode": "lines", "line": _THRESHOLD})
     return [theme.blank(0) | key | {"showlegend": True} for key in keys]
 
 
@@ -133,7 +136,7 @@ def _cycle_strip(view: View) -> list[Trace]:
     start, end = blocks["start"].clip(lower=view.start), blocks["end"].clip(upper=view.end)
     share = (end - start) / max(view.end - view.start, SECOND)
     texts = [
-        f"Cycle {number} · {name or 'unmapped'}" if numbered and width > 0.2
+        tr("Cycle {number} · {name}", number=number, name=name or tr("unmapped")) if numbered and width > 0.2
         else f"{number} · {name}".strip(" ·") if numbered and width > 0.06
         else name if width > 0.008 * len(name) + 0.004
         else ""

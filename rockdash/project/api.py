@@ -16,6 +16,7 @@ from rockdash.families import default_family, family_named
 from rockdash.findings import Finding, finding
 from rockdash.importing import folders
 from rockdash.importing.receipts import Receipt
+from rockdash.models.learners.libraries import Unavailable
 from rockdash.progress import Progress, no_progress, part_of
 from rockdash.project import jobs, studies, working
 from rockdash.project.answers import answers
@@ -108,7 +109,17 @@ class Project(ProjectData):
 
     def run_that_fits(self) -> Run | None:
         """The run in use, unless there is none or it cannot be applied to the project as it is now."""
-        return self.run() if self.manifest.runs and not why_inapplicable(self.run(), self.extract()) else None
+        return self.run() if self.manifest.runs and not self.why_no_answers() else None
+
+    def why_no_answers(self) -> str:
+        """Why the run in use cannot be applied to the project, on this computer. Empty if it can."""
+        if problem := why_inapplicable(self.run(), self.extract()):
+            return problem
+        try:
+            self.classify()
+        except Unavailable as error:
+            return finding("run_needs_library", run=self.run().title, cause=error.finding).text
+        return ""
 
     def adopt(self, run_id: int) -> None:
         """Make a run the model in use."""

@@ -6,11 +6,12 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from rockdash.channels import describe, signal_of
+from rockdash.channels import signal_of
 from rockdash.classes import Scheme
 from rockdash.evaluation.family import probabilities
 from rockdash.evaluation.features import feature_values
 from rockdash.findings import Finding, finding
+from rockdash.language import tr
 from rockdash.project.runs import Run
 from rockdash.samples import Floats, Integers, Samples
 
@@ -18,12 +19,14 @@ from rockdash.samples import Floats, Integers, Samples
 def why_inapplicable(run: Run, samples: Samples) -> str:
     """Why a run cannot be applied to a project's present samples; empty if it can."""
     if run.samples.is_rig != samples.is_rig:
-        return f"{run.title} was trained on another kind of data. Train a new model, and adopt it."
+        return tr("{run} was trained on another kind of data. Train a new model, and adopt it.", run=run.title)
     reordered = run.family.as_driven and samples.scheme != run.samples.scheme
     if reordered or samples.scheme.restricted_to(run.scheme.names) != run.scheme:
-        return (
-            f"{run.title} knows the classes {', '.join(run.scheme.names)}, which have since been renamed or reordered. "
-            "Train a new model and adopt it, or set the classes back."
+        return tr(
+            "{run} knows the classes {names}, which have since been renamed or reordered. Train a new model "
+            "and adopt it, or set the classes back.",
+            run=run.title,
+            names=", ".join(run.scheme.names),
         )
     return ""
 
@@ -71,7 +74,7 @@ def gaps(run: Run, samples: Samples) -> list[Finding]:
         if not (lacking := list(has.index[~has])):
             continue
         if all("_slaf_" in feature for feature in lacking):
-            found.append(finding("rate_too_low", file=name, feature=describe(lacking[0]).label))
+            found.append(finding("rate_too_low", file=name, feature=lacking[0]))
         elif set(lacking) <= {"fpi", "tpi"}:
             found.append(finding("indices_lacking", file=name))
         else:

@@ -22,6 +22,7 @@ from rockdash.importing import seen as seen_files
 from rockdash.importing.conditions import set_conditions
 from rockdash.importing.placing import stationing_of
 from rockdash.importing.receipts import Receipt
+from rockdash.language import tr
 from rockdash.progress import Progress, no_progress
 from rockdash.reading.files.sources import Source
 from rockdash.reading.headers import column_called
@@ -98,7 +99,13 @@ class ProjectData:
                     raise refusal("setting_changed", name=name, title=Settings.title(name), value=value)
             if (classes := manifest.settings.classes) != current.classes:
                 if len(classes) > MAX_CLASSES:
-                    raise RockdashError(f"{len(classes)} classes are more than the limit of {MAX_CLASSES}. Group them.")
+                    raise RockdashError(
+                        tr(
+                            "{count} classes are more than the limit of {max_classes}. Group them.",
+                            count=len(classes),
+                            max_classes=MAX_CLASSES,
+                        )
+                    )
                 manifest.check_classes_listed()
                 scheme_for(manifest.logged_classes, classes)
             if manifest.face_log and manifest.settings.equations != current.equations:
@@ -126,7 +133,13 @@ class ProjectData:
         `rock_class`, `sample_rate` (Hz), `rpm` `advance_rate` (mm/min) and, in a tunnel, a `start`.
         """
         if kind not in (None, *KIND_LABELS):
-            raise RockdashError(f'There is no kind "{kind}". Choose from: {", ".join(KIND_LABELS)}.')
+            raise RockdashError(
+                tr(
+                    'There is no kind "{kind}". Choose from: {kind_labels}.',
+                    kind=kind,
+                    kind_labels=", ".join(KIND_LABELS),
+                )
+            )
         kept = {column: column for column in ([keep] if isinstance(keep, str) else keep)}
         choices = {"kind": kind, "columns": columns or {}, "units": units or {}, "kept": kept, "confirmed": confirm}
         chosen = Layout.model_validate(choices | {"conditions": Conditions().changed(**conditions)})
@@ -248,7 +261,7 @@ class ProjectData:
         """Put these in place of the typed events, unless someone has changed those since they were `seen`."""
         with self.store.edit() as manifest:
             if manifest.events != seen:
-                raise RockdashError("The events were changed elsewhere. Discard your edits, and type them again.")
+                raise RockdashError(tr("The events were changed elsewhere. Discard your edits, and type them again."))
             rows = table[list(events.EMPTY)].to_numpy().tolist()
             manifest.events = [Event(start=start, end=end, type=kind, note=note) for start, end, kind, note in rows]
 
@@ -304,7 +317,7 @@ class ProjectData:
     def exclude(self, cycle: int, reason: str) -> None:
         """Keep a cycle (by its number in `samples`) out of training."""
         if not reason.strip():
-            raise RockdashError("Give a reason for excluding the cycle, so that others can judge it later.")
+            raise RockdashError(tr("Give a reason for excluding the cycle, so that others can judge it later."))
         self._set_exclusion(cycle, reason.strip())
 
     def include(self, cycle: int) -> None:
@@ -314,12 +327,17 @@ class ProjectData:
     def check(self, cycle: int, stage: tuple[float, float] | None = None, reason: str = "") -> None:
         """Mark a logged cycle as checked. With a reason, set its stable `stage`, in seconds from its start."""
         if stage and not reason.strip():
-            raise RockdashError("Give a reason for the stage, so that others can judge it later.")
+            raise RockdashError(tr("Give a reason for the stage, so that others can judge it later."))
         row = self._logged_cycle(cycle)
         span = None
         if stage:
             if not 0 <= stage[0] < stage[1] <= np.ceil(row["seconds"]):
-                raise RockdashError(f"The stage must start before it ends, within the cycle's {row['seconds']:,.0f} s.")
+                raise RockdashError(
+                    tr(
+                        "The stage must start before it ends, within the cycle's {seconds:,.0f} s.",
+                        seconds=row["seconds"],
+                    )
+                )
             pace = (row["last"] - row["first"]) / row["seconds"] if row["seconds"] else SECOND
             span = (round(row["first"] + stage[0] * pace), round(row["first"] + stage[1] * pace))
         at = sum(span or (int(row["first"]), int(row["last"]))) // 2
@@ -333,7 +351,7 @@ class ProjectData:
     def _logged_cycle(self, cycle: int) -> pd.Series:
         origin = self.extract().origin
         if not 1 <= cycle <= len(origin) or pd.isna(origin.loc[cycle - 1].get("log_cycle")):
-            raise RockdashError(f"The project has no cycle {cycle} from a raw log.")
+            raise RockdashError(tr("The project has no cycle {cycle} from a raw log.", cycle=cycle))
         return origin.loc[cycle - 1]
 
     def _set_check(self, cycle: int, new: list[Check]) -> None:
@@ -343,10 +361,12 @@ class ProjectData:
 
     def _set_exclusion(self, cycle: int, reason: str) -> None:
         if self.manifest.is_rig:
-            raise RockdashError("A rig project has no cycles. Remove the recording, or clear its class, instead.")
+            raise RockdashError(tr("A rig project has no cycles. Remove the recording, or clear its class, instead."))
         cycles = self.extract().table()
         if not 1 <= cycle <= len(cycles):
-            raise RockdashError(f"There is no cycle {cycle}. The project has {len(cycles):,}.")
+            raise RockdashError(
+                tr("There is no cycle {cycle}. The project has {count:,}.", cycle=cycle, count=len(cycles))
+            )
         with self.store.edit() as manifest:
             manifest.exclusions = [old for old in manifest.exclusions if not covers(cycles, old)[cycle - 1]]
             if reason:

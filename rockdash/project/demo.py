@@ -13,6 +13,7 @@ from rockdash.channels import PAPER_CHANNELS, SECOND
 from rockdash.errors import RockdashError
 from rockdash.families import COMPARISONS, MODELS
 from rockdash.importing.receipts import Receipt
+from rockdash.language import tr
 from rockdash.progress import Progress, no_progress, part_of
 from rockdash.project.api import Project
 from rockdash.rig.simulator import SAMPLE_RATE, simulate_tests
@@ -41,7 +42,7 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 def create_demo(path: Path, kind: str = "tunnel", progress: Progress = no_progress) -> Project:
     """Simulated files, imported like any others, with trained runs. Nothing is left of an attempt that fails."""
     if kind not in ("tunnel", "rig"):
-        raise RockdashError(f'There is no demo of kind "{kind}". Choose tunnel or rig.')
+        raise RockdashError(tr('There is no demo of kind "{kind}". Choose tunnel or rig.', kind=kind))
     existed, before = path.exists(), set(path.resolve().glob("*"))
     project = Project(Store.create(path).path)
     try:
@@ -53,7 +54,7 @@ def create_demo(path: Path, kind: str = "tunnel", progress: Progress = no_progre
                 raise RockdashError(receipt.finding or receipt.name)
         project.train(progress=part_of(progress, 0.4, 0.8))
         for number, name in enumerate(COMPARISONS):
-            progress(0.8 + 0.2 * number / len(COMPARISONS), f"Training {MODELS[name].label}")
+            progress(0.8 + 0.2 * number / len(COMPARISONS), tr("Training {model}", model=MODELS[name].label))
             project.train(name)
     except BaseException:
         for made in set(project.path.glob("*")) - before if existed else [project.path]:
@@ -67,7 +68,7 @@ def _fill_tunnel(project: Project, progress: Progress) -> list[Receipt]:
     """Three weeks of a drive."""
     geology, recorded = simulate_geology(SEED, 100 * DAYS), list[pd.DataFrame]()
     for day, log in enumerate(simulate_days(geology, DAYS, SEED)):
-        progress(0.5 * day / DAYS, "Simulating the drive")
+        progress(0.5 * day / DAYS, tr("Simulating the drive"))
         project.store.write(f"uploads/demo/synthetic_log_{log['time'].iloc[0]:%Y-%m-%d}.csv", csv_bytes(log))
         recorded += [log] * (day in _RECORDED)
     bursts = simulate_bursts(geology, pd.concat(recorded), SEED)
@@ -83,7 +84,7 @@ def _fill_tunnel(project: Project, progress: Progress) -> list[Receipt]:
 def _fill_rig(project: Project, progress: Progress) -> list[Receipt]:
     receipts = []
     for number, test in enumerate(simulate_tests(SEED)):
-        progress(number / 18, f"Simulating test {number + 1}")
+        progress(number / 18, tr("Simulating test {number}", number=number + 1))
         name = f"uploads/demo/{test.name}.csv"
         project.store.write(name, csv_bytes(test.signals))
         receipts += project.import_files(

@@ -16,9 +16,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from rockdash.errors import RockdashError
+from rockdash.language import current, tr
 from rockdash.storage.store import Store
 
 _STARTING = 60  # s that a worker may take to start
@@ -31,13 +32,14 @@ class Request(BaseModel):
     title: str
     recipes: list[dict[str, Any]] = []
     study: int | None = None
+    language: str = Field(default_factory=current)  # of its progress and its errors
     created: float = 0
 
 
 class Status(BaseModel):
     state: Literal["starting", "running", "done", "failed", "cancelled"] = "starting"
     share: float = 0
-    text: str = "Starting"
+    text: str = Field(default_factory=lambda: tr("Starting"))
     seconds_left: float | None = None
     runs: list[int] = []
 
@@ -73,7 +75,7 @@ class Job:
         if not (status := self._reported()).active or self._alive(status):
             return status
         status = self._reported()  # it may have finished just now
-        died = "The training process stopped unexpectedly."
+        died = tr("The training process stopped unexpectedly.")
         return status.model_copy(update={"state": "failed", "text": died}) if status.active else status
 
     def _alive(self, status: Status) -> bool:
@@ -105,7 +107,9 @@ def start_job(store: Store, request: Request, work: Callable[[Job], None] | None
     """Start a job in a process of its own or, given the `work` to call, in a thread, which needs no time to start."""
     with store.edit():  # held so that two tabs cannot both start one
         if (earlier := latest_job(store)) and earlier.status().active:
-            raise RockdashError(f"{earlier.request.title} is still running. Wait for it, or cancel it.")
+            raise RockdashError(
+                tr("{request} is still running. Wait for it, or cancel it.", request=earlier.request.title)
+            )
         if earlier:
             earlier.dismiss()
         job = Job(store, f"{time.time_ns()}-{uuid.uuid4().hex[:4]}")

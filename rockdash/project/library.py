@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rockdash.errors import RockdashError
 from rockdash.files import LONGEST_NAME, safe_name, write_atomically
+from rockdash.language import tr
 from rockdash.storage.store import MANIFEST
 
 _RECENT = ".recent.json"
@@ -20,11 +21,14 @@ def new_project_path(name: str) -> Path:
     name = name.strip()
     if safe_name(name) != name:
         raise RockdashError(
-            f'Give the project a name of 1 to {LONGEST_NAME} characters, without < > : " / \\ | ? * and not '
-            "starting or ending with a dot."
+            tr(
+                'Give the project a name of 1 to {longest_name} characters, without < > : " / \\ | ? * and not '
+                "starting or ending with a dot.",
+                longest_name=LONGEST_NAME,
+            )
         )
     if (home() / name).exists():
-        raise RockdashError(f'A project named "{name}" already exists. Open it, or choose another name.')
+        raise RockdashError(tr('A project named "{name}" already exists. Open it, or choose another name.', name=name))
     return home() / name
 
 

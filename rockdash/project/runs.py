@@ -16,7 +16,10 @@ from rockdash.evaluation.family import Family
 from rockdash.evaluation.plan import Plan
 from rockdash.evaluation.planning import plan_run
 from rockdash.families import family_named
-from rockdash.models.learners import library_versions
+from rockdash.families.stack import left_out
+from rockdash.findings import Finding
+from rockdash.language import N_, tr
+from rockdash.models.learners.libraries import library_versions
 from rockdash.progress import no_progress
 from rockdash.ratings import RATINGS
 from rockdash.samples import IDENTITY, Integers, Samples
@@ -31,7 +34,7 @@ if TYPE_CHECKING:
 
 # Settings that no model sees.
 _NO_EFFECT = {"date_order", "diameter", "cutter_diameter", "idle_torque", *ACTIONS.values()}
-_NO_EFFECT |= {"chainage_style", "torque_ratio_band", *(f"{name}_bands" for name in RATINGS)}
+_NO_EFFECT |= {"language", "chainage_style", "torque_ratio_band", *(f"{name}_bands" for name in RATINGS)}
 
 
 class Record(BaseModel):
@@ -47,7 +50,7 @@ class Record(BaseModel):
     synthetic: bool
     versions: dict[str, str]
     files: dict[str, str]  # SHA-256 of each of the run's other files
-    notes: list[str]
+    notes: list[Finding | str]  # format 1 kept sentences
     test_set: str  # equal for runs that were scored on the same samples
     chosen: list[str] | None = None  # the fields of the recipe that the user gave
     automatic: bool = False  # made by an update, so the next update replaces it
@@ -77,7 +80,7 @@ class Run:
 
     @property
     def title(self) -> str:
-        return f"Run {self.id}: {self.label}"
+        return tr("Run {id}: {label}", id=self.id, label=self.label)
 
     @property
     def label(self) -> str:
@@ -86,10 +89,14 @@ class Run:
     @property
     def protocol(self) -> str:
         """How it was validated. Scores compare only between runs that agree in this."""
-        validation = str(self.recipe.validation)
-        return {"forward": f"forward, lag {self.recipe.lag:g} m", "paper": "paper (optimistic)"}.get(
-            validation, validation
-        )
+        forward = tr("forward, lag {lag:g} m", lag=self.recipe.lag)
+        return {"forward": forward, "blocks": tr("blocks"), "paper": tr("paper (optimistic)")}[
+            str(self.recipe.validation)
+        ]
+
+    @property
+    def notes(self) -> list[str]:
+        return [note if isinstance(note, str) else note.text for note in self.record.notes]
 
     @property
     def scheme(self) -> Scheme:
@@ -137,10 +144,12 @@ class Run:
     def remark(self) -> str:
         """What must be said beside its answers."""
         if not self.is_retired:
-            return self.family.remark
-        return (
-            f"{self.title} comes from an earlier version of that model. Its held-out answers and scores stand. All "
-            "other answers come from today's model, refitted on that run's samples. Update to score those too."
+            return tr(self.family.remark)
+        return tr(
+            "{title} comes from an earlier version of that model. Its held-out answers and scores stand. All "
+            "other answers come from today's model, refitted on that run's samples. Update to score those "
+            "too.",
+            title=self.title,
         )
 
     def blank(self) -> Any:
@@ -205,7 +214,8 @@ class Run:
             "classes": self.record.classes,
             "confusion": self.confusion.tolist(),
             "baselines": self.scores.drop(scores.MODEL)[list(scores.SCORES)].to_dict("index"),
-            "notes": self.record.notes,
+            "notes": self.notes,
+            **({"left_out": without} if (without := (self.record.parameters or {}).get("without")) else {}),
         }
         if "spearman_" in self.learned:
             result["spearman"] = dict(zip(self.recipe.features, self.learned["spearman_"].tolist(), strict=True))
@@ -214,24 +224,24 @@ class Run:
     def changes_since(self, manifest: Manifest) -> list[str]:
         """What has changed in the project since this run was trained."""
         then, today = _trained_from(self.state), _trained_from(manifest)
-        return [what for what in then if then[what] != today[what]]
+        return [tr(what) for what in then if then[what] != today[what]]
 
 
 def _trained_from(manifest: Manifest) -> dict[str, object]:
     return {
-        "the imported files": [
+        N_("the imported files"): [
             (entry.table, entry.conditions) for entry in (*manifest.data_files, *manifest.of_kind("rings"))
         ],
-        "the face log": len(manifest.face_log),
-        "the settings": manifest.settings.model_dump(exclude=_NO_EFFECT),
-        "the stages set by hand": [check.stage for check in manifest.checks if check.stage],
-        "the excluded cycles": [(cycle.source, cycle.at) for cycle in manifest.exclusions],
+        N_("the face log"): len(manifest.face_log),
+        N_("the settings"): manifest.settings.model_dump(exclude=_NO_EFFECT),
+        N_("the stages set by hand"): [check.stage for check in manifest.checks if check.stage],
+        N_("the excluded cycles"): [(cycle.source, cycle.at) for cycle in manifest.exclusions],
     }
 
 
 def load_run(store: Store, run_id: int) -> Run:
     if run_id not in store.manifest().runs:
-        raise RockdashError(f"The project has no run {run_id}.")
+        raise RockdashError(tr("The project has no run {run_id}.", run_id=run_id))
     return _load(store, run_id, store.read(f"runs/{run_id:04d}/run.json"))
 
 
@@ -240,7 +250,9 @@ def _load(store: Store, run_id: int, content: bytes) -> Run:
     try:
         return Run(store, run_id, Record.model_validate_json(content))
     except ValueError:
-        raise RockdashError(f"run.json of run {run_id} is damaged. Restore it from a backup.") from None
+        raise RockdashError(
+            tr("run.json of run {run_id} is damaged. Restore it from a backup.", run_id=run_id)
+        ) from None
 
 
 def save_run(
@@ -269,7 +281,7 @@ def save_run(
         synthetic=seen.synthetic,
         versions=library_versions(),
         files={name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
-        notes=plan.notes,
+        notes=[*plan.findings, *(note for note in left_out(outcome.left_out) if note not in plan.findings)],
         **marks,
         test_set=fingerprint(
             plan.recipe.model_dump(include={"validation", "warmup", "lag"}), scored.to_numpy().tolist()

@@ -5,6 +5,7 @@ import pandas as pd
 from rockdash.errors import RockdashError
 from rockdash.evaluation.planning import plan_run
 from rockdash.families.stack import StackFamily
+from rockdash.language import tr
 from rockdash.progress import Progress
 from rockdash.project.runs import Run
 from rockdash.storage.cache import ArrayCache
@@ -27,7 +28,9 @@ def make_study(run: Run, progress: Progress) -> dict[str, pd.DataFrame]:
     from rockdash.evaluation.study import run_study
 
     if not isinstance(run.family, StackFamily) or run.family.reads_face_log:
-        raise RockdashError(f"{run.title} is not a stack on the machine's signals alone. Train a stacking model first.")
+        raise RockdashError(
+            tr("{run} is not a stack on the machine's signals alone. Train a stacking model first.", run=run.title)
+        )
     plan = plan_run(run.family, run.samples, run.recipe)
     tables = run_study(run.blank(), run.samples, plan, progress, ArrayCache(run.store, "base"))
     for table in _TABLES:

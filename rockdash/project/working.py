@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from rockdash.errors import RockdashError
+from rockdash.language import speaking, tr
 from rockdash.progress import Progress
 from rockdash.project.jobs import Job, Status
 
@@ -39,11 +40,11 @@ class _Reporter:
 
 def work(job: Job, runs: Callable[[Progress], Iterable[int]]) -> None:
     """Follow the work that `runs` does, which gives the number of each run as it is saved."""
-    with job.lock():
+    with job.lock(), speaking(job.request.language):
         progress = _Reporter(job, max(len(job.request.recipes), 1))
         status = progress.status
         try:
-            progress(0, "Loading the libraries")
+            progress(0, tr("Loading the libraries"))
             for run in runs(progress):
                 status.runs.append(run)
                 job.report(status)

@@ -86,8 +86,7 @@ def digest(sheet: Sheet) -> str:
 
 
 def listing(sheet: Sheet) -> str:
-    more = f" and {len(sheet.header) - 15} more" if len(sheet.header) > 15 else ""
-    return ", ".join(column[:40] for column in sheet.header[:15]) + more
+    return ", ".join(column[:40] for column in sheet.header[:15]) + ", …" * (len(sheet.header) > 15)
 
 
 def read_columns(

@@ -6,19 +6,22 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, NaiveDatetime
 
 from rockdash.channels import MACHINE_CHANNELS, SIGNALS
+from rockdash.language import N_, Labels
 from rockdash.ratings import RATINGS
 from rockdash.settings import Options
 
 Kind = Literal["log", "cycles", "recording", "face_log", "design", "rings", "events"]
-KIND_LABELS: dict[Kind, str] = {
-    "log": "Raw log",
-    "cycles": "One row per cycle",
-    "recording": "Rig recording",
-    "face_log": "Face log",
-    "design": "Design classes",
-    "rings": "Ring table",
-    "events": "Events",
-}
+KIND_LABELS: Labels[Kind, str] = Labels(
+    {
+        "log": N_("Raw log"),
+        "cycles": N_("One row per cycle"),
+        "recording": N_("Rig recording"),
+        "face_log": N_("Face log"),
+        "design": N_("Design classes"),
+        "rings": N_("Ring table"),
+        "events": N_("Events"),
+    }
+)
 _STRETCH = ("from", "to", "chainage", "length", "ring")
 KIND_CHANNELS: dict[Kind, tuple[str, ...]] = {
     "log": ("time", "date", "chainage", "ring", *MACHINE_CHANNELS, "class"),
@@ -37,10 +40,10 @@ class Conditions(Options):
     """What is known about a recording as a whole."""
 
     rock_class: str | None = None
-    sample_rate: float | None = Field(default=None, gt=0, le=1e6, title="The sampling rate")  # Hz
-    rpm: float | None = Field(default=None, gt=0, title="The speed")
-    advance_rate: float | None = Field(default=None, gt=0, title="The advance rate")  # mm/min
-    start: NaiveDatetime | None = Field(default=None, title="The start")  # on the clock
+    sample_rate: float | None = Field(default=None, gt=0, le=1e6, title=N_("The sampling rate"))  # Hz
+    rpm: float | None = Field(default=None, gt=0, title=N_("The speed"))
+    advance_rate: float | None = Field(default=None, gt=0, title=N_("The advance rate"))  # mm/min
+    start: NaiveDatetime | None = Field(default=None, title=N_("The start"))  # on the clock
 
     def over(self, other: "Conditions") -> "Conditions":
         return other.changed(**self.model_dump(exclude_none=True))

@@ -4,6 +4,7 @@ import pandas as pd
 
 from rockdash.errors import RockdashError, refusal
 from rockdash.findings import Finding
+from rockdash.language import tr
 from rockdash.reading.files.formats import open_sheet
 from rockdash.reading.files.sources import Content
 from rockdash.reading.layout import Kind, Layout
@@ -34,7 +35,7 @@ def parse_intervals(
         return found.about(row=row - (headless or header)) if isinstance(row, int) else found
 
     try:
-        sheet = open_sheet("The face log", Content.of(f"{text}\n".encode("utf-8-sig")))
+        sheet = open_sheet(tr("The face log"), Content.of(f"{text}\n".encode("utf-8-sig")))
         reading = clean_table(
             propose(sheet, Layout(kind=kind, units={"from": "ring"} if rings and (headless or header) else {})), site
         )

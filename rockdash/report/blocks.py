@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from rockdash.language import current
 from rockdash.plots.tables import Table
 from rockdash.plots.theme import Figure
 
@@ -27,5 +28,6 @@ class Section:
 class Report:
     title: str
     subtitle: str
-    marks: list[str] = field(default_factory=list)  # what a reader must know before any figure
+    marks: list[tuple[str, str]] = field(default_factory=list)  # what a reader must know first, short and in full
     sections: list[Section] = field(default_factory=list)
+    language: str = field(default_factory=current)

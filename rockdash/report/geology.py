@@ -5,7 +5,7 @@ import pandas as pd
 from rockdash.analysis import progress, statements
 from rockdash.analysis.briefing import HEADLINES, briefing_of, of_stretch
 from rockdash.analysis.ground import Ground
-from rockdash.findings import counted
+from rockdash.language import tr, trn
 from rockdash.plots import course, tables
 from rockdash.plots.profile import section
 from rockdash.plots.strips import CURVE
@@ -27,9 +27,9 @@ def briefing(project: Project, ground: Ground) -> list[Section]:
     if ground.cycles.empty:
         return []
     said = briefing_of(project) if (now := _reaches_face(project, ground)) else of_stretch(ground)
-    text = " ".join([*said.reasons, *[f"What to do: {said.action}"] * bool(said.action)])
+    text = " ".join([*said.reasons, *[tr("What to do: {action}", action=said.action)] * bool(said.action)])
     facts = " · ".join(f"{title}: {value}" for title, value in said.facts().items())
-    title = HEADLINES[said.level] + " (at the end of this stretch)" * (not now)
+    title = HEADLINES[said.level] + tr(" (at the end of this stretch)") * (not now)
     return [Section(title, [Block(text=text), *[Block(text=facts)] * bool(facts)], said.level)]
 
 
@@ -37,7 +37,7 @@ def the_section(project: Project, ground: Ground, brief: bool) -> list[Block]:
     chosen = project.manifest.preferences
     logged = [name for name in ground.logged if name not in chosen.hidden][: 2 if brief else None]
     tracks = chosen.tracks[: 2 if brief else None]
-    text = "Driving goes from left to right. Behind each curve lies the middle half of the mapped class's values."
+    text = tr("Driving goes from left to right. Behind each curve lies the middle half of the mapped class's values.")
     return [Block(text=text, chart=section(ground, tracks, logged, None, CURVE + 10, _reaches_face(project, ground)))]
 
 
@@ -51,8 +51,12 @@ def against_design(ground: Ground, brief: bool) -> list[Block]:
         return [Block(text=statements.of_design(ground))] * bool(len(ground.design))
     blocks = [Block(text=statements.of_design(ground), table=tables.deviation_matrix(stretches, ground.scheme))]
     if len(worse := stretches[stretches["step"] > 0]):
-        more = f" (the newest {_ROWS} of {len(worse)})" if brief and len(worse) > _ROWS else ", newest first"
-        blocks.append(Block(f"Worse than design{more}", table=tables.deviations(ground, _newest(ground, worse, brief))))
+        heading = (
+            tr("Worse than design (the newest {shown} of {count})", shown=_ROWS, count=len(worse))
+            if brief and len(worse) > _ROWS
+            else tr("Worse than design, newest first")
+        )
+        blocks.append(Block(heading, table=tables.deviations(ground, _newest(ground, worse, brief))))
     return blocks
 
 
@@ -62,7 +66,7 @@ def the_progress(ground: Ground, brief: bool) -> list[Block]:
         blocks.insert(
             0,
             Block(
-                text=progress.of_progress(ground) + " Only boring in this stretch counts.",
+                text=progress.of_progress(ground) + " " + tr("Only boring in this stretch counts."),
                 chart=course.progress(ground, days, 280 if brief else 420),
             ),
         )
@@ -77,7 +81,7 @@ def warnings(ground: Ground, brief: bool) -> list[Block]:
     if len(ground.events) and ground.by_chainage and not brief:
         blocks.append(
             Block(
-                "Events",
+                tr("Events"),
                 statements.of_collapses(ground),
                 table=tables.events(ground, _newest(ground, ground.events, brief)),
             )
@@ -88,16 +92,23 @@ def warnings(ground: Ground, brief: bool) -> list[Block]:
 def _of_warnings(ground: Ground, brief: bool) -> str:
     found, unchecked = ground.warnings, (ground.cycles["alert"] == "unknown").sum()
     if unchecked == len(ground.cycles):
-        return "There are no machine data that could be checked for weak ground here."
-    length = f", {(found['to'] - found['from']).sum():,.0f} m in all" * ground.by_chainage
+        return tr("There are no machine data that could be checked for weak ground here.")
+    length = tr(", {metres:,.0f} m in all", metres=(found["to"] - found["from"]).sum()) * ground.by_chainage
+    red = (found["level"] == "red").sum()
     sentences = [
-        f"The briefing was amber or red in {counted(len(found), 'section')}{length}, and red in "
-        f"{(found['level'] == 'red').sum()} of them."
+        trn(
+            "The briefing was amber or red in {count:,} section{length}, and red in {red} of them.",
+            "The briefing was amber or red in {count:,} sections{length}, and red in {red} of them.",
+            len(found),
+            length=length,
+            red=red,
+        )
         if len(found)
-        else "The machine's data raised no warning here.",
-        "Warnings miss some weak ground.",
-        *[f"{counted(unchecked, 'cycle')} could not be checked."] * bool(unchecked),
-        *[f"These are the newest {_ROWS}; the workbook lists all."] * (brief and len(found) > _ROWS),
+        else tr("The machine's data raised no warning here."),
+        tr("Warnings miss some weak ground."),
+        *[trn("{count:,} cycle could not be checked.", "{count:,} cycles could not be checked.", unchecked)]
+        * bool(unchecked),
+        *[tr("These are the newest {rows}; the workbook lists all.", rows=_ROWS)] * (brief and len(found) > _ROWS),
     ]
     return " ".join(sentences)
 
@@ -110,4 +121,4 @@ def mapping(ground: Ground) -> list[Block]:
         name: (title, "%.4g") if name in RATINGS else title for name, title in list(ground.logged.items())[:5]
     }
     table = ground.mapped.iloc[:: -1 if ground.backwards else 1]
-    return [Block(table=tables.section_table(ground, table, {}, {"class": "Class"} | logged))]
+    return [Block(table=tables.section_table(ground, table, {}, {"class": tr("Class")} | logged))]

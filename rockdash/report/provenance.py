@@ -5,7 +5,8 @@ from importlib.metadata import version
 
 import pandas as pd
 
-from rockdash.channels import CHANNELS
+from rockdash.channels import CHANNELS, describe
+from rockdash.language import current, listed, tr
 from rockdash.plots.tables import Table
 from rockdash.project import Project
 from rockdash.ratings import RATINGS
@@ -22,17 +23,22 @@ _UNITS |= dict.fromkeys(
     ("diameter", "ring_length", "first_ring_chainage", "warmup", "step", "lag"), "m"
 ) | dict.fromkeys(("slaf_bands", "slaf_dense_step", "slaf_sparse_step"), "Hz")
 _RIG_ONLY = {"window_seconds", "slaf_bands", "slaf_dense_step", "slaf_sparse_step", "slaf_top_hz"}
+_WORDED = {"rule", "direction", "date_order", "chainage_style", "validation"}  # their values are words
 _BOTH = {"classes", "cutters"}
 
 
 def _pairs(options: Options, names: set[str]) -> str:
     values = {name: written(value) for name, value in options if name in names}
-    return "; ".join(f"{name} {text} {_UNITS.get(name, '')}".strip() for name, text in values.items() if text)
+    return "; ".join(
+        f"{tr(name)} {tr(text) if name in _WORDED else text} {_UNITS.get(name, '')}".strip()
+        for name, text in values.items()
+        if text
+    )
 
 
 def facts(project: Project, scope: Scope) -> Table:
     manifest = project.manifest
-    everything = set(type(manifest.settings).model_fields) - set(ACTIONS.values())
+    everything = set(type(manifest.settings).model_fields) - set(ACTIONS.values()) - {"language"}
     relevant = _RIG_ONLY | _BOTH if manifest.is_rig else everything - _RIG_ONLY
     relevant |= _RIG_ONLY - {"window_seconds"} if manifest.of_kind("recording") else set()
     relevant -= set() if manifest.of_kind("recording") else {"recording_offset"}
@@ -43,33 +49,39 @@ def facts(project: Project, scope: Scope) -> Table:
     }
     relevant -= set() if manifest.settings.ring_length else {"first_ring", "first_ring_chainage"}
     rows = {
-        "Project": project.path.name,
-        **({} if manifest.is_rig else {"Range": str(scope)}),
-        "Data": "Synthetic" if manifest.synthetic else "As imported",
-        "Written": f"{datetime.now().astimezone():%Y-%m-%d %H:%M %z}, by rockdash {version('rockdash')}",
-        "Settings": _pairs(manifest.settings, relevant),
+        tr("Project"): project.path.name,
+        **({} if manifest.is_rig else {tr("Range"): str(scope)}),
+        tr("Data"): tr("Synthetic") if manifest.synthetic else tr("As imported"),
+        tr("Written"): tr(
+            "{time:%Y-%m-%d %H:%M %z}, by rockdash {version}",
+            time=datetime.now().astimezone(),
+            version=version("rockdash"),
+        ),
+        tr("Settings"): _pairs(manifest.settings, relevant),
     }
     if not manifest.is_rig:
         excluded = project.extract().origin["excluded"].count()
-        rows |= {"Face log revision": str(len(manifest.face_log)), "Excluded cycles": str(excluded)}
+        rows |= {tr("Face log revision"): str(len(manifest.face_log)), tr("Excluded cycles"): str(excluded)}
     if manifest.runs:
         run = project.run()
         record, features = run.record, run.recipe.features
-        optimistic = " (optimistic)" * (run.recipe.validation == "paper")
+        optimistic = tr(" (optimistic)") * (run.recipe.validation == "paper")
         rows |= {
-            "Model in use": f"{run.title}, trained {record.trained}",
-            "Its validation": _pairs(
+            tr("Model in use"): tr("{run}, trained {time}", run=run.title, time=record.trained),
+            tr("Its validation"): _pairs(
                 run.recipe, {"validation", "warmup", "step"} | (set() if manifest.is_rig else {"lag"})
             )
             + optimistic,
-            "Its features": ", ".join(features[:12])
-            + (f" and {len(features) - 12} more" if len(features) > 12 else ""),
-            "Its seed": str(run.recipe.seed),
-            "Its settings": _pairs(record.settings, relevant),
-            **({} if manifest.is_rig else {"Its face log revision": str(len(run.state.face_log))}),
-            "Its versions": ", ".join(f"{name} {number}" for name, number in record.versions.items()),
+            tr("Its features"): listed(name if current() == "en" else describe(name).label for name in features[:12])
+            + (tr(" and {count} more", count=len(features) - 12) if len(features) > 12 else ""),
+            tr("Its seed"): str(run.recipe.seed),
+            tr("Its settings"): _pairs(record.settings, relevant),
+            **({} if manifest.is_rig else {tr("Its face log revision"): str(len(run.state.face_log))}),
+            tr("Its versions"): ", ".join(f"{name} {number}" for name, number in record.versions.items()),
         }
-    return Table(pd.DataFrame({"what": list(rows), "value": list(rows.values())}), {"what": "What", "value": "Value"})
+    return Table(
+        pd.DataFrame({"what": list(rows), "value": list(rows.values())}), {"what": tr("What"), "value": tr("Value")}
+    )
 
 
 def inputs(project: Project) -> Table:
@@ -79,5 +91,5 @@ def inputs(project: Project) -> Table:
     trained = {entry.sha256: entry.name for entry in used if entry.kind not in ("design", "events")}
     names = trained | dict(zip((entry.sha256 for entry in manifest.imports), manifest.names.values(), strict=True))
     table = pd.DataFrame({"name": list(names.values()), "sha256": list(names)})
-    table["trained"] = ["yes" if sha256 in trained else "no" for sha256 in names]
-    return Table(table, {"name": "File", "sha256": "SHA-256", "trained": "In the model"})
+    table["trained"] = [tr("yes") if sha256 in trained else tr("no") for sha256 in names]
+    return Table(table, {"name": tr("File"), "sha256": "SHA-256", "trained": tr("In the model")})

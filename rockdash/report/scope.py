@@ -7,9 +7,12 @@ import pandas as pd
 
 from rockdash.analysis.ground import Ground
 from rockdash.errors import RockdashError
+from rockdash.language import N_, Labels, listed, tr
 from rockdash.tunnel.sections import footprints
 
-KINDS = {"design": "Design", "mapped": "Mapped", "predicted": "Predicted", "warning": "Weak-ground warning"}
+KINDS = Labels(
+    {"design": N_("Design"), "mapped": N_("Mapped"), "predicted": N_("Predicted"), "warning": N_("Weak-ground warning")}
+)
 
 
 @dataclass(frozen=True)
@@ -27,11 +30,18 @@ class Scope:
         """
         metres = [None if end is None else f"{end:.10g}" for end in self.chainage]
         parts = [
-            (f"{start} to {end}" if start and end else f"from {start}" if start else f"up to {end}") + unit
+            (
+                tr("{low} to {high}", low=start, high=end)
+                if start and end
+                else tr("from {start}", start=start)
+                if start
+                else tr("up to {end}", end=end)
+            )
+            + unit
             for (start, end), unit in ((metres, " m"), (self.dates, ""))
             if start or end
         ]
-        return ", ".join(parts) or "whole drive"
+        return ", ".join(parts) or tr("whole drive")
 
 
 def within(ground: Ground, scope: Scope) -> Ground:
@@ -63,10 +73,17 @@ def within(ground: Ground, scope: Scope) -> Ground:
 
     if not keep.any() and not (ground.by_chainage and start < end and len(cut(ground.mapped))):
         chainage, time = cycles["chainage"].dropna(), cycles["time"].dropna()
-        spans = [f"chainage {chainage.min():,.0f} to {chainage.max():,.0f} m" if len(chainage) else "no chainage"]
-        spans += [f"{time.min():%Y-%m-%d} to {time.max():%Y-%m-%d}" if len(time) else "no dates"]
+        spans = [
+            tr("chainage {low:,.0f} to {high:,.0f} m", low=chainage.min(), high=chainage.max())
+            if len(chainage)
+            else tr("no chainage")
+        ]
+        spans += [tr("{low} to {high}", low=time.min().date(), high=time.max().date()) if len(time) else tr("no dates")]
         raise RockdashError(
-            f"Nothing is bored or mapped in that range. The project's cycles have {' and '.join(spans)}."
+            tr(
+                "Nothing is bored or mapped in that range. The project's cycles have {spans}.",
+                spans=listed(spans, "and"),
+            )
         )
     intervals = {"mapped": cut(ground.mapped), "design": cut(ground.design), "predicted": cut(ground.predicted)}
     events = ground.events[(ground.events["to"] >= start) & (ground.events["from"] <= end)]

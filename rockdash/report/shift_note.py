@@ -6,6 +6,7 @@ import pandas as pd
 
 from rockdash.analysis.briefing import HEADLINES, briefing_of
 from rockdash.analysis.ground import ground_of
+from rockdash.language import tr
 from rockdash.plots import tables
 from rockdash.plots.profile import face_span, tunnel_profile
 from rockdash.project import Project
@@ -20,18 +21,21 @@ def shift_note(project: Project) -> Report:
     near = ground.warnings[ground.warnings["to"].between(*sorted(span))].iloc[::-1].head(3)
     blocks = [
         Block(text=" ".join(briefing.reasons)),
-        *[Block("What to do", briefing.action)] * bool(briefing.action),
+        *[Block(tr("What to do"), briefing.action)] * bool(briefing.action),
         Block(
             text=briefing.at_face,
             table=tables.Table(facts, dict(zip(facts, facts, strict=True))) if facts.size else None,
         ),
         Block(chart=tunnel_profile(ground, span, ("tpi",), at_face=True)),
-        *([Block("Latest warnings", table=tables.warnings(ground, near))] if len(near) else []),
+        *([Block(tr("Latest warnings"), table=tables.warnings(ground, near))] if len(near) else []),
     ]
-    subtitle = (
-        f"Written {datetime.now():%Y-%m-%d %H:%M}. Alerts miss some weak ground, and do not replace a look at the face."
+    subtitle = tr(
+        "Written {now:%Y-%m-%d %H:%M}. Alerts miss some weak ground, and do not replace a look at the face.",
+        now=datetime.now(),
     )
-    said = list(map(" ".join, marks(project)))
     return Report(
-        f"{project.path.name}: shift note", subtitle, said, [Section(HEADLINES[briefing.level], blocks, briefing.level)]
+        tr("{project}: {report}", project=project.path.name, report=tr("shift note")),
+        subtitle,
+        marks(project),
+        [Section(HEADLINES[briefing.level], blocks, briefing.level)],
     )

@@ -11,6 +11,7 @@ import xlsxwriter
 from rockdash.analysis import progress, ranking
 from rockdash.analysis.ground import INDICES, Ground
 from rockdash.channels import describe
+from rockdash.language import tr
 from rockdash.plots import tables, theme
 from rockdash.plots.tables import PERCENT, Columns, Table
 from rockdash.project import Project
@@ -19,6 +20,7 @@ from rockdash.ratings import RATINGS
 from rockdash.report import provenance
 from rockdash.report.content import marks, scoped_ground
 from rockdash.report.scope import KINDS, Scope, class_sections
+from rockdash.tunnel.weak_ground import LEVEL_TITLES
 
 _CLASS_COLUMNS = ("class", "mapped", "predicted", "design")
 
@@ -26,36 +28,38 @@ _CLASS_COLUMNS = ("class", "mapped", "predicted", "design")
 def to_workbook(project: Project, scope: Scope) -> bytes:
     ground = scoped_ground(project, scope)
     sheets = (
-        {"Sections": [_sections(ground)], "Cycles": [_cycles(ground, project.extract().channels)]}
+        {tr("Sections"): [_sections(ground)], tr("Cycles"): [_cycles(ground, project.extract().channels)]}
         if ground
         else _rig_sheets(project)
     )
     if ground and len(stretches := ground.against_design):
-        sheets["Design against actual"] = [
+        sheets[tr("Design against actual")] = [
             tables.deviation_matrix(stretches, ground.scheme),
             tables.deviations(ground, stretches, True),
         ]
     if ground and ground.by_chainage and len(ground.events):
-        sheets["Events"] = [tables.events(ground, ground.events, numbers=True)]
+        sheets[tr("Events")] = [tables.events(ground, ground.events, numbers=True)]
     if ground and len(days := progress.by_day(ground)):
-        sheets["Progress"] = [tables.advance_by_class(progress.by_class(ground)), tables.daily(days)]
+        sheets[tr("Progress")] = [tables.advance_by_class(progress.by_class(ground)), tables.daily(days)]
     if run := project.run_that_fits():
-        titles: Columns = {str(rank): f"Predicted as {name}" for rank, name in enumerate(run.scheme.names)}
+        titles: Columns = {
+            str(rank): tr("Predicted as {name}", name=name) for rank, name in enumerate(run.scheme.names)
+        }
         matrix = pd.DataFrame(run.confusion, columns=list(titles)).assign(mapped=run.scheme.names)
-        confusion = Table(matrix, {"mapped": "Mapped class", **titles})
-        sheets["Scores"] = [
+        confusion = Table(matrix, {"mapped": tr("Mapped class"), **titles})
+        sheets[tr("Scores")] = [
             tables.leaderboard(ranking.leaderboard(ranking.rivals(project, run))),
             tables.class_scores(run),
             confusion,
         ]
     notices = (
-        [Table(pd.DataFrame({"mark": list(map(" ".join, found))}), {"mark": "Take note"})]
+        [Table(pd.DataFrame({"mark": list(map(" ".join, found))}), {"mark": tr("Take note")})]
         if (found := marks(project))
         else []
     )
-    sheets["Settings"] = [provenance.facts(project, scope), *notices, provenance.inputs(project)]
+    sheets[tr("Settings")] = [provenance.facts(project, scope), *notices, provenance.inputs(project)]
 
-    heading = [f"Range: {scope}."] * bool(ground) + [headline for headline, _ in found]
+    heading = [tr("Range: {scope}.", scope=scope)] * bool(ground) + [headline for headline, _ in found]
 
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
@@ -65,51 +69,69 @@ def to_workbook(project: Project, scope: Scope) -> bytes:
     return content.getvalue()
 
 
+def _levels(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    return table.assign(
+        **{column: table[column].map({level: title.lower() for level, title in LEVEL_TITLES.items()}).astype("str")}
+    )
+
+
 def _sections(ground: Ground) -> Table:
     parts = [intervals.assign(kind=KINDS[kind]) for kind, intervals in class_sections(ground).items()]
-    table = pd.concat([*parts, ground.warnings.assign(kind=KINDS["warning"])], ignore_index=True)
+    table = pd.concat([*parts, _levels(ground.warnings, "level").assign(kind=KINDS["warning"])], ignore_index=True)
     table = table.assign(length=table["to"] - table["from"], along=table["from"] * (-1 if ground.backwards else 1))
-    length: Columns = {"length": ("Length (m)" if ground.by_chainage else "Length (cycles)", "%,.1f"), "class": "Class"}
-    length |= {"level": "Level", "reason": "Reason", "note": "Acknowledged"}
+    length: Columns = {
+        "length": (tr("Length (m)") if ground.by_chainage else tr("Length (cycles)"), "%,.1f"),
+        "class": tr("Class"),
+    }
+    length |= {"level": tr("Level"), "reason": tr("Reason"), "note": tr("Acknowledged")}
     logged: Columns = {name: (title, "%.2f") if name in RATINGS else title for name, title in ground.logged.items()}
     return tables.section_table(
-        ground, table.sort_values(["kind", "along"]), {"kind": "Kind"}, length | logged, numbers=True
+        ground, table.sort_values(["kind", "along"]), {"kind": tr("Kind")}, length | logged, numbers=True
     )
 
 
 def _cycles(ground: Ground, channels: list[str]) -> Table:
     columns: Columns = {
-        "cycle": "Cycle",
-        "chainage": ("Chainage (m)", "%,.2f"),
-        **({"ring": ("Ring", "%d")} if ground.cycles["ring"].count() else {}),
-        "time": "Start",
-        "class": "Mapped class",
+        "cycle": tr("Cycle"),
+        "chainage": (tr("Chainage (m)"), "%,.2f"),
+        **({"ring": (tr("Ring"), "%d")} if ground.cycles["ring"].count() else {}),
+        "time": tr("Start"),
+        "class": tr("Mapped class"),
     }
-    columns["logged_class"] = "As logged"
+    columns["logged_class"] = tr("As logged")
     if ground.run:
-        columns |= {"predicted": "Predicted class", **tables.chances(ground.cycles), "trained_on": "Trained on"}
+        columns |= {"predicted": tr("Predicted class"), **tables.chances(ground.cycles), "trained_on": tr("Trained on")}
         columns |= {
-            "last_mapped": "Last mapped when predicted",
-            "chance_worse": ("Chance of worse than last mapped", PERCENT),
-            "unfamiliar": "Outside training experience",
+            "last_mapped": tr("Last mapped when predicted"),
+            "chance_worse": (tr("Chance of worse than last mapped"), PERCENT),
+            "unfamiliar": tr("Outside training experience"),
         }
-    columns |= {"alert": "Alert", "weak_ground": "Weak-ground warning", "stable_seconds": ("Stable time (s)", "%,.0f")}
+    columns |= {
+        "alert": tr("Alert"),
+        "weak_ground": tr("Weak-ground warning"),
+        "stable_seconds": (tr("Stable time (s)"), "%,.0f"),
+    }
     columns |= {name: (describe(name, ground.cutters).title, "%,.2f") for name in (*channels, *INDICES)}
-    columns |= {"outside_band": "Outside the band"} if ground.band else {}
+    columns |= {"outside_band": tr("Outside the band")} if ground.band else {}
     return Table(
-        ground.cycles,
+        _levels(ground.cycles, "alert"),
         columns
-        | {"suspicious": "Note", "by_hand": "Stage by hand because", "excluded": "Excluded because", "file": "File"},
+        | {
+            "suspicious": tr("Note"),
+            "by_hand": tr("Stage by hand because"),
+            "excluded": tr("Excluded because"),
+            "file": tr("File"),
+        },
     )
 
 
 def _rig_sheets(project: Project) -> dict[str, list[Table]]:
-    columns = tables.WINDOW_PLACE | {"class": "Mapped class"}
+    columns = tables.WINDOW_PLACE | {"class": tr("Mapped class")}
     if project.run_that_fits() is None:
-        return {"Windows": [Table(project.samples(), columns)]}
+        return {tr("Windows"): [Table(project.samples(), columns)]}
     answers = project.classify()
-    columns |= {"predicted": "Predicted class", **tables.chances(answers), "trained_on": "Trained on"}
-    return {"Windows": [Table(answers, columns)], "Recordings": [tables.recordings(by_recording(answers))]}
+    columns |= {"predicted": tr("Predicted class"), **tables.chances(answers), "trained_on": tr("Trained on")}
+    return {tr("Windows"): [Table(answers, columns)], tr("Recordings"): [tables.recordings(by_recording(answers))]}
 
 
 class _Writer:

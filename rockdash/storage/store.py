@@ -19,6 +19,7 @@ from filelock import FileLock, Timeout
 
 from rockdash.errors import RockdashError, refusal
 from rockdash.files import patiently, write_atomically
+from rockdash.language import tr
 from rockdash.reading.files.sources import PROJECT_FILE
 from rockdash.storage import migrations
 from rockdash.storage.manifest import FORMAT, Manifest
@@ -65,14 +66,21 @@ def parse_manifest(content: bytes, store: "Store") -> Manifest:
         fields = json.loads(content)
         if fields["format"] > FORMAT:
             raise RockdashError(
-                f"The project {name} has format {fields['format']}, and this rockdash reads up to format "
-                f"{FORMAT}. Install a newer rockdash to open it."
+                tr(
+                    "The project {name} has format {format}, and this rockdash reads up to format {newest}. Install "
+                    "a newer rockdash to open it.",
+                    name=name,
+                    format=fields["format"],
+                    newest=FORMAT,
+                )
             )
         return Manifest.model_validate(
             migrations.from_format_1(fields, store.read_table) if fields["format"] == 1 else fields
         )
     except (ValueError, KeyError, TypeError):
-        raise RockdashError(f"{MANIFEST} of the project {name} is damaged. Restore it from a backup.") from None
+        raise RockdashError(
+            tr("{manifest} of the project {name} is damaged. Restore it from a backup.", manifest=MANIFEST, name=name)
+        ) from None
 
 
 @lru_cache(maxsize=1)
@@ -100,7 +108,9 @@ class Store:
     @classmethod
     def create(cls, path: Path) -> "Store":
         if path.is_file() or any(not file.name.startswith(".") for file in path.glob("*")):
-            raise RockdashError(f"{path} already exists and is not empty. Choose a new name for the project.")
+            raise RockdashError(
+                tr("{path} already exists and is not empty. Choose a new name for the project.", path=path)
+            )
         write_atomically(path / MANIFEST, Manifest().model_dump_json(indent=1).encode())
         return cls(path.resolve())
 
@@ -126,9 +136,11 @@ class Store:
         try:
             lock = FileLock(self.path / _LOCK).acquire(timeout=60)
         except Timeout:
-            raise RockdashError("Another rockdash is saving this project. Try again in a moment.") from None
+            raise RockdashError(tr("Another rockdash is saving this project. Try again in a moment.")) from None
         except OSError as error:
-            raise RockdashError(f"The project cannot be changed ({error.strerror}). Check its folder.") from None
+            raise RockdashError(
+                tr("The project cannot be changed ({strerror}). Check its folder.", strerror=error.strerror)
+            ) from None
         with lock:
             before = self.manifest()
             manifest = before.model_copy(update={k: list(v) for k, v in before if isinstance(v, list)})
@@ -194,7 +206,12 @@ class Store:
         self.write(name, parquet_bytes(table))
 
     def lost(self, name: str, error: Exception) -> RockdashError:
-        reason = getattr(error, "strerror", None) or "it is damaged"
+        reason = getattr(error, "strerror", None) or tr("it is damaged")
         return RockdashError(
-            f"{name} in the project {self.path.name} cannot be read ({reason}). Restore it from a backup."
+            tr(
+                "{name} in the project {project} cannot be read ({reason}). Restore it from a backup.",
+                name=name,
+                project=self.path.name,
+                reason=reason,
+            )
         )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rockdash.channels import SECOND, describe
+from rockdash.language import listed, tr
 from rockdash.samples import Floats, Integers
 
 SHORT_STAGE = 60  # s
@@ -59,17 +60,24 @@ def suspicions(cycles: pd.DataFrame) -> pd.Series:
 
     def named(channels: pd.Series, template: str) -> pd.Series:
         words = {
-            text: template.format(" and ".join(describe(name).label.lower() for name in text.split(",")))
+            text: template.format(channels=listed((describe(name).label.lower() for name in text.split(",")), "and"))
+            + "; "
             for text in channels.dropna().unique()
             if text
         }
         return channels.map(words).astype("str").fillna("")
 
     seconds = cycles["stable_seconds"]
-    lengths = {"the log ends in its ramp-up; ": unfinished(cycles), "no stable stage; ": seconds == 0}
-    lengths["too short; "] = seconds < SHORT_STAGE
-    length = pd.array([*lengths, ""], "str")[np.select(list(lengths.values()), range(len(lengths)), -1)]
-    text = length + named(cycles["spikes"], "spikes in {}; ") + named(cycles["frozen"], "frozen {} sensor; ")
+    lengths = {tr("the log ends in its ramp-up"): unfinished(cycles), tr("no stable stage"): seconds == 0}
+    lengths[tr("too short")] = seconds < SHORT_STAGE
+    length = pd.array([*(f"{text}; " for text in lengths), ""], "str")[
+        np.select(list(lengths.values()), range(len(lengths)), -1)
+    ]
+    text = (
+        length
+        + named(cycles["spikes"], tr("spikes in {channels}"))
+        + named(cycles["frozen"], tr("frozen {channels} sensor"))
+    )
     return text.astype("str").str.removesuffix("; ")
 
 
@@ -86,10 +94,12 @@ def doubts(cycles: pd.DataFrame) -> pd.DataFrame:
     uneven = above_usual(cycles["stable_scatter"])
     lost = above_usual(1 - cycles["stable_seconds"] / cycles["seconds"])
     flags = suspicions(cycles)
-    why = np.select([flags != "", uneven >= lost.clip(lower=1), lost >= 1], [flags, "uneven stage", "much is cut"], "")
+    why = np.select(
+        [flags != "", uneven >= lost.clip(lower=1), lost >= 1], [flags, tr("uneven stage"), tr("much is cut")], ""
+    )
     # Bad data and stalls come early. A false start is harmless, and ranks just above the limit.
     doubt = pd.Series(np.maximum(uneven, lost)).mask(
-        flags != "", np.where(flags == "too short", 1.01, np.maximum(uneven, 2.5))
+        flags != "", np.where(flags == tr("too short"), 1.01, np.maximum(uneven, 2.5))
     )
     settled = cycles["checked"] | cycles["excluded"].notna()
-    return pd.DataFrame({"doubt": doubt.mask(settled, -np.inf), "why": np.where(cycles["checked"], "checked", why)})
+    return pd.DataFrame({"doubt": doubt.mask(settled, -np.inf), "why": np.where(cycles["checked"], tr("checked"), why)})

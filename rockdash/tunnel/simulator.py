@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rockdash.channels import PAPER_CHANNELS, POWER_FACTOR
+from rockdash.language import N_
 from rockdash.samples import Floats
 
 DAY = 86_400
@@ -45,18 +46,19 @@ class Geology:
     def described(self, up_to: float) -> pd.DataFrame:
         """The face log with a lithology and the water that was seen."""
         mapped = self.face_log(up_to)
-        rock = np.where(mapped["class"] == "V", "fault breccia", np.where(mapped.index % 6 < 4, "limestone", "marl"))
-        return mapped.assign(
-            Lithology=rock, Water=mapped["class"].map({"IV": "dripping", "V": "flowing"}).fillna("dry")
+        rock = np.where(
+            mapped["class"] == "V", N_("fault breccia"), np.where(mapped.index % 6 < 4, N_("limestone"), N_("marl"))
         )
+        water = mapped["class"].map({"IV": N_("dripping"), "V": N_("flowing")}).fillna(N_("dry"))
+        return mapped.assign(**{N_("Lithology"): rock, N_("Water"): water})
 
     def events(self, face: float) -> pd.DataFrame:
         """A collapse in the fault zone, an inflow before it, and a forecast ahead of the face."""
         low, high = np.round(self.fault, 1)
         rows = [
-            (low - 14, low - 11, "inflow", "about 5 l/s from the crown"),
-            (low, high, "collapse", "fault zone; steel ribs and grout"),
-            (round(face) + 30, round(face) + 45, "forecast", "seismic reflector"),
+            (low - 14, low - 11, N_("inflow"), N_("about 5 l/s from the crown")),
+            (low, high, N_("collapse"), N_("fault zone; steel ribs and grout")),
+            (round(face) + 30, round(face) + 45, N_("forecast"), N_("seismic reflector")),
         ]
         return pd.DataFrame(rows, columns=["from", "to", "type", "note"])
 

@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from rockdash.language import tr
 from rockdash.samples import Floats
 
 _SLACK = 3.0  # m by which a reading may overrun its equation
@@ -124,13 +125,19 @@ class Stationing:
 
     @property
     def title(self) -> str:
-        return "Ring" if self.in_rings else "Chainage" + " (m)" * (not self.prefix)
+        return tr("Ring") if self.in_rings else tr("Chainage") if self.prefix else tr("Chainage (m)")
 
     def label(self, place: float) -> str:
         """A place in words."""
         if self.in_rings:
-            return f"ring {np.floor(self.ring_at(np.array([place]))[0] + 1e-6):.0f}"
-        return f"chainage {self.text(self.chainage(np.array([place]))[0])}" + " m" * (not self.prefix)
+            return tr("ring {number}", number=self.name(place))
+        return tr("chainage {number}", number=self.name(place))
+
+    def name(self, place: float) -> str:
+        """A place's ring number, or its chainage as the site writes it."""
+        if self.in_rings:
+            return f"{np.floor(self.ring_at(np.array([place]))[0] + 1e-6):.0f}"
+        return self.text(self.chainage(np.array([place]))[0]) + " m" * (not self.prefix)
 
     def text(self, chainage: float, digits: int = 1) -> str:
         """A chainage as the site writes it.

@@ -6,10 +6,11 @@ from collections import deque
 import numpy as np
 import pandas as pd
 
+from rockdash.language import N_, Labels
 from rockdash.samples import Floats
 from rockdash.tunnel.faults import SHORT_STAGE
 
-LEVELS = ("green", "unknown", "amber", "red")  # by how much they call for
+LEVEL_TITLES = Labels({"green": N_("Green"), "unknown": N_("Unknown"), "amber": N_("Amber"), "red": N_("Red")})
 STRETCH = 15  # cycles
 # Of the usual torque per penetration:
 WEAK = 0.45

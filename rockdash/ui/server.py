@@ -1,10 +1,10 @@
 """Starting the dashboard's server."""
 
 import os
-import sys
 from pathlib import Path
 
 from rockdash.errors import RockdashError
+from rockdash.language import tr
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -20,11 +20,14 @@ def launch(project: Path | None, host: str, port: int | None) -> None:
     if host not in LOOPBACK:
         if not os.environ.get("ROCKDASH_PASSWORD"):
             raise RockdashError(
-                f"Serving on {host} lets other computers in, so it needs a password. Set the environment "
-                "variable ROCKDASH_PASSWORD and start again."
+                tr(
+                    "Serving on {host} lets other computers in, so it needs a password. Set the environment variable "
+                    "ROCKDASH_PASSWORD and start again.",
+                    host=host,
+                )
             )
         options += ["--server.allowedHosts", "*"]
     if project:
         os.environ["ROCKDASH_PROJECT"] = str(project)
-    sys.argv = ["streamlit", "run", str(APP_FOLDER / "app.py"), *options]
-    main(prog_name="streamlit")
+    # Given no arguments, Click would take sys.argv and, on Windows, put file names in place of the star.
+    main(["run", str(APP_FOLDER / "app.py"), *options], prog_name="streamlit")

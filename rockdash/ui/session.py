@@ -1,11 +1,13 @@
 """Which project and run a browser tab is looking at. Everything else lives in the project."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from rockdash.errors import RockdashError
 from rockdash.project import Project, library
 
 _PROJECT, _LASTING = "project_path", "lasting"
@@ -31,6 +33,12 @@ def current_path() -> Path | None:
     return state[_PROJECT]
 
 
+def language_of_project() -> str:
+    with suppress(RockdashError):  # the page says what is wrong with it
+        return Project(path).settings.language if (path := current_path()) else "auto"
+    return "auto"
+
+
 def missing() -> str | None:
     """The name of the project that the tab asked for, if there is none such."""
     return st.session_state.get("missing")
@@ -50,8 +58,8 @@ def switch_to(path: Path) -> None:
     """Open another project. Selections made in this one are dropped, and what is unsaved waits for the return."""
     state = st.session_state
     lasting()["unsaved"] = {key: state[key] for key in state if str(key).startswith(_UNSAVED)}
-    kept = state[_LASTING]
+    kept = {key: state[key] for key in (_LASTING, "language") if key in state}
     state.clear()
-    state.update({_PROJECT: path, _LASTING: kept})
+    state.update({_PROJECT: path, **kept})
     state.update(lasting().pop("unsaved", {}))
     library.remember(path)

@@ -13,24 +13,25 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 
 from rockdash.errors import RockdashError
+from rockdash.language import N_, tr
 from rockdash.plots.script import PLOTLY_SCRIPT
 from rockdash.ui.gate import Gate
 from rockdash.ui.server import APP_FOLDER
 
 PAGES = {
-    "Every morning": {"overview": ("Overview", "landscape")},
-    "When files arrive": {
-        "data": ("Data", "upload_file"),
-        "stages": ("Stages", "monitoring"),
-        "signals": ("Signals", "graphic_eq"),
+    N_("Every morning"): {"overview": (N_("Overview"), "landscape")},
+    N_("When files arrive"): {
+        "data": (N_("Data"), "upload_file"),
+        "stages": (N_("Stages"), "monitoring"),
+        "signals": (N_("Signals"), "graphic_eq"),
     },
-    "Now and then": {
-        "train": ("Train", "model_training"),
-        "model": ("Model", "insights"),
-        "evaluate": ("Evaluate", "fact_check"),
-        "classify": ("Classify", "sell"),
+    N_("Now and then"): {
+        "train": (N_("Train"), "model_training"),
+        "model": (N_("Model"), "insights"),
+        "evaluate": (N_("Evaluate"), "fact_check"),
+        "classify": (N_("Classify"), "sell"),
     },
-    "For the engineers": {"section": ("Section", "view_timeline"), "report": ("Report", "description")},
+    N_("For the engineers"): {"section": (N_("Section"), "view_timeline"), "report": (N_("Report"), "description")},
 }
 _ASSETS = APP_FOLDER / "assets"
 _getting_ready = threading.Lock()
@@ -86,15 +87,17 @@ def show() -> None:
     """Run the current page inside the frame."""
     if _getting_ready.acquire(timeout=3):  # or its work would be done twice
         _getting_ready.release()
-    from rockdash.ui import sidebar
+    from rockdash.ui import language_choice, session, sidebar
     from rockdash.ui.parts import notices
 
+    language_choice.settle(session.language_of_project())
     st.set_page_config(page_icon=str(_ASSETS / "favicon.svg"), layout="wide", initial_sidebar_state=230)
     st.logo(str(_ASSETS / "logo.svg"), size="large", icon_image=str(_ASSETS / "favicon.svg"))
     st.html(_ASSETS / "style.css")
     groups = {
-        group: [
-            st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:") for name, (title, icon) in pages.items()
+        tr(group): [
+            st.Page(f"pages/{name}.py", title=tr(title), icon=f":material/{icon}:")
+            for name, (title, icon) in pages.items()
         ]
         for group, pages in PAGES.items()
     }
@@ -104,7 +107,11 @@ def show() -> None:
     notices.arrive(page.title)
     notices.show_confirmation()
     try:
-        sidebar.show()
+        try:
+            sidebar.show()
+        finally:
+            with st.sidebar:
+                language_choice.show()
         page.run()
     except RockdashError as error:
         show_error(error)

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from rockdash.errors import RockdashError
-from rockdash.findings import counted
+from rockdash.language import N_, tr, trn
 from rockdash.project import Project, library
 from rockdash.ui import session
 from rockdash.ui.gate import is_local
@@ -17,7 +17,12 @@ def show() -> None:
     path = session.current_path()
     known = session.known_projects()
     if missing := session.missing():
-        notices.error(f'There is no project "{missing}" here. It may have been moved or renamed. Choose or open one.')
+        notices.error(
+            tr(
+                'There is no project "{missing}" here. It may have been moved or renamed. Choose or open one.',
+                missing=missing,
+            )
+        )
     if not known:
         return
     name = next((name for name, other in known.items() if other == path), None)
@@ -25,11 +30,17 @@ def show() -> None:
         st.query_params["project"] = name  # so that a refresh or a bookmark comes back to it
     with st.sidebar:
         names = sorted(known, key=str.casefold)
-        chosen = st.selectbox("Project", names, names.index(name) if name else None, key=f"project {name}")
+        chosen = st.selectbox(
+            tr("Project"),
+            names,
+            names.index(name) if name else None,
+            key=f"project {name}",
+            placeholder=tr("Choose one"),
+        )
         if chosen and chosen != name:
             session.switch_to(known[chosen])
             st.rerun()
-        with st.popover("New or other project", width="stretch", key=f"other than {name}", on_change="rerun"):
+        with st.popover(tr("New or other project"), width="stretch", key=f"other than {name}", on_change="rerun"):
             project_form("sidebar")
             demo_buttons("sidebar")
     if path:
@@ -39,16 +50,18 @@ def show() -> None:
             background.in_sidebar(project)
             for tab, edit in editing.edits().items():
                 if edit.unsaved:
-                    st.badge(f"{tab} not saved", icon=":material/edit:", color="orange")
+                    st.badge(tr("{table} not saved", table=tr(tab)), icon=":material/edit:", color="orange")
 
 
 def _steps(project: Project) -> None:
     manifest = project.manifest
     files = len(manifest.data_files)
     steps = {
-        counted(files, "data file") if files else "Add data": bool(files),
-        "Classes mapped" if manifest.logged_classes else "Add classes": bool(manifest.logged_classes),
-        f"{project.run().family.label} in use" if manifest.runs else "Train a model": bool(manifest.runs),
+        trn("{count:,} data file", "{count:,} data files", files) if files else tr("Add data"): bool(files),
+        tr("Classes mapped") if manifest.logged_classes else tr("Add classes"): bool(manifest.logged_classes),
+        tr("{model} in use", model=project.run().family.label) if manifest.runs else tr("Train a model"): bool(
+            manifest.runs
+        ),
     }
     marks = {True: ":green[:material/check_circle:]", False: ":gray[:material/radio_button_unchecked:]"}
     st.markdown("  \n".join(f"{marks[done]} {text}" for text, done in steps.items()))
@@ -57,13 +70,13 @@ def _steps(project: Project) -> None:
 def project_form(key: str) -> None:
     """Create a project by name or, on this computer, open one by its folder."""
     with st.form(f"{key} new project", border=False):
-        name = st.text_input("Name of a new project", placeholder="North heading")
-        create = st.form_submit_button("Create project", type="primary")
+        name = st.text_input(tr("Name of a new project"), placeholder=tr("North heading"))
+        create = st.form_submit_button(tr("Create project"), type="primary")
     folder, opened = "", False
     if is_local():
-        with st.expander("Open a project folder"), st.form(f"{key} open project", border=False):
-            folder = st.text_input("Project folder", help="The folder that holds project.json.")
-            opened = st.form_submit_button("Open")
+        with st.expander(tr("Open a project folder")), st.form(f"{key} open project", border=False):
+            folder = st.text_input(tr("Project folder"), help=tr("The folder that holds project.json."))
+            opened = st.form_submit_button(tr("Open"))
     if create or opened:
         try:
             path = library.new_project_path(name) if create else Path(folder.strip().strip('"'))
@@ -75,8 +88,8 @@ def project_form(key: str) -> None:
 
 
 def demo_buttons(key: str) -> None:
-    for kind in ("tunnel", "rig"):
-        if st.button(f"Open the {kind} demo", key=f"{key} {kind} demo", icon=":material/play_arrow:"):
+    for kind, label in (("tunnel", tr("Open the tunnel demo")), ("rig", tr("Open the rig demo"))):
+        if st.button(label, key=f"{key} {kind} demo", icon=":material/play_arrow:"):
             session.switch_to(_demo(kind))
             st.switch_page("pages/overview.py")
 
@@ -84,8 +97,9 @@ def demo_buttons(key: str) -> None:
 def _demo(kind: str) -> Path:
     from rockdash.project.demo import create_demo
 
-    name = f"{kind.capitalize()} demo"
-    if (path := library.home() / name) in library.projects().values() and Project(path).manifest.synthetic:
-        return path
+    english = {"tunnel": N_("Tunnel demo"), "rig": N_("Rig demo")}[kind]
+    for path in (library.home() / english, library.home() / (name := tr(english))):
+        if path in library.projects().values() and Project(path).manifest.synthetic:
+            return path
     with progress_bar() as progress:
         return create_demo(library.unused_path(name), kind, progress).path

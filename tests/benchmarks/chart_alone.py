@@ -12,7 +12,7 @@ def main():
     from rockdash.analysis.review import Review
     from rockdash.plots.traces import stage_traces
     from rockdash.settings import StageRule
-    from rockdash.ui.data.stage_window import window
+    from rockdash.ui.data.stages.window import window
     from rockdash.ui.parts.chart import chart
 
     st.set_page_config(layout="wide")

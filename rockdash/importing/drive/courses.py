@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rockdash.channels import PAPER_CHANNELS, SECOND, describe
+from rockdash.channels import CHANNELS, PAPER_CHANNELS, SECOND
 from rockdash.findings import Finding, finding
 from rockdash.reading.times import moment
 from rockdash.storage.manifest import Import
@@ -66,7 +66,7 @@ def _logged(entry: Import, table: pd.DataFrame) -> tuple[pd.DataFrame, list[Find
     if not len(cycles):
         notes.append(finding("no_advance"))
     if len(frozen := cycles["frozen"][cycles["frozen"] != ""]):
-        names = sorted({describe(name).label.lower() for name in ",".join(frozen).split(",")})
+        names = sorted({CHANNELS[name].label.lower() for name in ",".join(frozen).split(",")})
         notes.append(finding("sensor_frozen", channels=names, count=len(frozen)))
     return cycles, notes + position_notes(cycles.set_axis(table.index[piece.starts]))
 

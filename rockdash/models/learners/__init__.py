@@ -6,16 +6,15 @@ are imported on first use, because their libraries take seconds to load.
 """
 
 import hashlib
-import sys
 from functools import cache
 from importlib import import_module
-from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rockdash.models.learners.libraries import library_versions, load
 from rockdash.models.learners.sizes import Sizes
 from rockdash.samples import Floats, Integers, is_constant
 
@@ -34,7 +33,6 @@ LEARNERS = {
     "cnn": ("CNN", "networks"),
     "lstm": ("LSTM", "networks"),
 }
-_LIBRARIES = ("rockdash", "numpy", "scipy", "pandas", "scikit-learn", "torch", "lightgbm", "catboost")
 
 
 def part(arrays: State, prefix: str) -> State:
@@ -58,12 +56,8 @@ def edition() -> str:
     return hashlib.sha256(code + repr(library_versions()).encode()).hexdigest()
 
 
-def library_versions() -> dict[str, str]:
-    xgboost = "xgboost" if sys.platform == "darwin" else "xgboost-cpu"
-    return {name: version(name) for name in (*_LIBRARIES, xgboost)}
-
-
 def _function(verb: str, learner: str) -> Any:
+    load(learner)
     return getattr(import_module(f"{__name__}.{LEARNERS[learner][1]}"), f"{verb}_{learner}")
 
 

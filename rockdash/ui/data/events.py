@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from rockdash.language import N_, tr
 from rockdash.plots.tables import Columns, Table, as_stations
 from rockdash.project import Project
 from rockdash.reading.typed import parse_intervals
@@ -10,7 +11,7 @@ from rockdash.tunnel.geology.events import EMPTY
 from rockdash.ui.data.face_log import end_cells, end_titles
 from rockdash.ui.parts import editing, notices, widgets
 
-_NAME = "Events"
+_NAME = N_("Events")
 
 
 def show(project: Project) -> None:
@@ -28,19 +29,24 @@ def show(project: Project) -> None:
             table = parse_intervals(text, project.manifest.site, stationing.in_rings, header=True, kind="events")
         project.save_events(stationing.written(project.placed(table)), edit.version)
         editing.discard(_NAME)
-        return "The events are saved."
+        return tr("The events are saved.")
 
-    st.markdown("Type a collapse, a fault, an inflow, a probe hole or a forecast. Leave **To** empty for a point.")
-    titles = end_titles(stationing) | {"type": "Type", "note": "Note"}
+    st.markdown(tr("Type a collapse, a fault, an inflow, a probe hole or a forecast. Leave **To** empty for a point."))
+    titles = end_titles(stationing) | {"type": tr("Type"), "note": tr("Note")}
     edit.show(
         num_rows="dynamic", column_config={name: st.column_config.TextColumn(title) for name, title in titles.items()}
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Save the events", type="primary", on_click=notices.action(save, "events"))
-        st.button("Discard edits", on_click=editing.discard, args=(_NAME,))
-        st.caption("Not saved yet." * edit.unsaved)
+        st.button(tr("Save the events"), type="primary", on_click=notices.action(save, "events"))
+        st.button(tr("Discard edits"), on_click=editing.discard, args=(_NAME,))
+        st.caption(tr("Not saved yet.") * edit.unsaved)
     notices.show_errors("events")
     if project.manifest.of_kind("events"):
-        st.subheader("All events, with those from files", anchor=False)
-        columns: Columns = {"from": ("From (m)", "%,.1f"), "to": ("To (m)", "%,.1f"), "type": "Type", "note": "Note"}
+        st.subheader(tr("All events, with those from files"), anchor=False)
+        columns: Columns = {
+            "from": (tr("From (m)"), "%,.1f"),
+            "to": (tr("To (m)"), "%,.1f"),
+            "type": tr("Type"),
+            "note": tr("Note"),
+        }
         widgets.show_table(as_stations(Table(project.events(), columns), stationing, "from", "to"), "events")

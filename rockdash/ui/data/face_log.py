@@ -12,6 +12,7 @@ from rockdash.classes import likely_scheme
 from rockdash.errors import RockdashError, refusal
 from rockdash.escaping import csv_text
 from rockdash.findings import Finding, finding
+from rockdash.language import N_, tr
 from rockdash.plots.strips import mapped_strips
 from rockdash.plots.tables import Columns
 from rockdash.project import Project
@@ -22,7 +23,7 @@ from rockdash.tunnel.stationing import Stationing
 from rockdash.ui.parts import editing, notices, widgets
 from rockdash.ui.parts.chart import chart
 
-_NAME = "Face log"
+_NAME = N_("Face log")
 
 
 def _direction(project: Project, intervals: pd.DataFrame) -> int:
@@ -36,8 +37,9 @@ def _direction(project: Project, intervals: pd.DataFrame) -> int:
 
 
 def end_titles(stationing: Stationing) -> dict[str, str]:
-    unit = " ring" if stationing.in_rings else " (m)" * (not stationing.prefix)
-    return {"from": f"From{unit}", "to": f"To{unit}"}
+    if stationing.in_rings:
+        return {"from": tr("From ring"), "to": tr("To ring")}
+    return {"from": tr("From"), "to": tr("To")} if stationing.prefix else {"from": tr("From (m)"), "to": tr("To (m)")}
 
 
 def end_cells(stationing: Stationing, intervals: pd.DataFrame) -> pd.DataFrame:
@@ -63,7 +65,7 @@ class Editor:
 
     @property
     def titles(self) -> dict[str, str]:
-        return end_titles(self.stationing) | {"class": "Class as logged"} | self.logged
+        return end_titles(self.stationing) | {"class": tr("Class as logged")} | self.logged
 
     def cells(self, intervals: pd.DataFrame) -> pd.DataFrame:
         further = intervals.reindex(columns=["class", *self.logged])
@@ -108,7 +110,7 @@ class Editor:
     def _saved(self) -> str:
         editing.discard(_NAME)
         revisions = self.project.manifest.face_log
-        return f"Saved as revision {len(revisions)}: {revisions[-1].reason.text}."
+        return tr("Saved as revision {count}: {text}.", count=len(revisions), text=revisions[-1].reason.text)
 
     def _save(self, intervals: pd.DataFrame, reason: Finding, shift: float = 0) -> str:
         self.project.save_face_log(intervals, reason, self.revision, shift)
@@ -118,15 +120,17 @@ class Editor:
         try:
             return self.intervals()
         except RockdashError:
-            raise RockdashError("Nothing was changed. Correct the table first, or discard its edits.") from None
+            raise RockdashError(tr("Nothing was changed. Correct the table first, or discard its edits.")) from None
 
     def save(self) -> str:
         intervals = self._with_edits()
-        return self._save(intervals, finding("revision_edited")) if self.edit.unsaved else "There is no edit to save."
+        return (
+            self._save(intervals, finding("revision_edited")) if self.edit.unsaved else tr("There is no edit to save.")
+        )
 
     def discard(self) -> str:
         editing.discard(_NAME)
-        return "The edits are discarded."
+        return tr("The edits are discarded.")
 
     def carry_over(self) -> str:
         manifest = self.project.manifest
@@ -135,11 +139,11 @@ class Editor:
         self.logged = face_log.logged_columns(both)
         saved, cells = (self.cells(face_log.as_driven(intervals, self.direction)) for intervals in (self.newest, both))
         editing.edits()[_NAME] = editing.Edit(len(manifest.face_log), saved, cells)
-        return "Your edits now lie over the newest revision. Look at them, and save."
+        return tr("Your edits now lie over the newest revision. Look at them, and save.")
 
     def paste(self, key: str) -> str:
         if not (text := st.session_state[key]).strip():
-            raise RockdashError("Paste some rows first.")
+            raise RockdashError(tr("Paste some rows first."))
         # Rows without a header are in the order of the table's own columns.
         first = text.strip("\r\n").partition("\n")[0].split("\t")
         if header := 3 < len(first) <= len(self.titles) and any(letter.isdigit() for letter in first[0]):
@@ -155,15 +159,15 @@ class Editor:
         title = st.session_state[key].strip()
         name = title.lower() if title.lower() in RATINGS else face_log.LOGGED + title
         if not title or title.casefold() in map(str.casefold, [*self.edit.cells, *self.titles.values()]):
-            raise RockdashError("Type a name that no column has yet.")
+            raise RockdashError(tr("Type a name that no column has yet."))
         self.edit.follow()
         saved, cells = (table.assign(**{name: pd.Series(dtype="str")}) for table in (self.edit.saved, self.edit.cells))
         editing.edits()[_NAME] = editing.Edit(self.revision, saved, cells)
-        return "The column is added. It is kept once it holds something, and is saved."
+        return tr("The column is added. It is kept once it holds something, and is saved.")
 
     def shift(self, key: str) -> str:
         if not (metres := st.session_state[key]):
-            return "Nothing was shifted. Type an offset first."
+            return tr("Nothing was shifted. Type an offset first.")
         done = self._save(
             face_log.shifted(self._with_edits(), metres), finding("revision_shifted", metres=metres), metres
         )
@@ -173,9 +177,9 @@ class Editor:
     def revert(self, key: str) -> str:
         self.edit.follow()
         if self.edit.unsaved:
-            raise RockdashError("Nothing was changed. Save or discard the table's edits first.")
+            raise RockdashError(tr("Nothing was changed. Save or discard the table's edits first."))
         if st.session_state[key] is None:
-            return "Nothing was changed. Choose a revision first."
+            return tr("Nothing was changed. Choose a revision first.")
         self.project.revert_face_log(st.session_state[key], self.revision)
         return self._saved()
 
@@ -196,9 +200,9 @@ def show(project: Project) -> None:
     with strip:
         scheme = likely_scheme(shown["class"], project.settings.classes)
         if shown.empty:
-            st.info("There is no face log yet. Add a file under Add files, or type or paste its intervals here.")
+            st.info(tr("There is no face log yet. Add a file under Add files, or type or paste its intervals here."))
         elif scheme:
-            chart(mapped_strips({"Mapped": face_log.resolve(shown, scheme)}, scheme, editor.stationing), "face-log")
+            chart(mapped_strips({tr("Mapped"): face_log.resolve(shown, scheme)}, scheme, editor.stationing), "face-log")
 
 
 def _table(editor: Editor) -> None:
@@ -206,55 +210,65 @@ def _table(editor: Editor) -> None:
     editor.edit.show(num_rows="dynamic", column_config=config)
     revisions = editor.project.manifest.face_log
     with st.container(horizontal=True, vertical_alignment="center"):
-        editor.button("Save the face log", editor.save, type="primary")
-        editor.button("Discard edits", editor.discard)
+        editor.button(tr("Save the face log"), editor.save, type="primary")
+        editor.button(tr("Discard edits"), editor.discard)
         if st.button("CSV", icon=":material/download:", type="tertiary"):
             widgets.hand_over(
                 csv_text(editor.edit.cells.rename(columns=editor.logged)).encode("utf-8-sig"), "face-log.csv"
             )
-    notices.show_errors("Save the face log")
+    notices.show_errors(tr("Save the face log"))
     if editor.revision != len(revisions):
-        st.warning("A newer revision has been saved since you began these edits.")
-        editor.button("Carry my edits over to it", editor.carry_over)
-        notices.show_errors("Carry my edits over to it")
+        st.warning(tr("A newer revision has been saved since you began these edits."))
+        editor.button(tr("Carry my edits over to it"), editor.carry_over)
+        notices.show_errors(tr("Carry my edits over to it"))
     elif editor.edit.unsaved:
-        st.caption("Not saved yet. The edits stay here while you look at other pages, but not past a refresh.")
+        st.caption(tr("Not saved yet. The edits stay here while you look at other pages, but not past a refresh."))
     elif revisions:
-        st.caption(f"Saved as revision {len(revisions)}: {notices.worded(revisions[-1].reason)}.")
+        st.caption(
+            tr(
+                "Saved as revision {count}: {text}.",
+                count=len(revisions),
+                text=notices.worded(revisions[-1].reason),
+            )
+        )
 
 
 def _tools(editor: Editor) -> None:
-    with st.expander("Paste from Excel"):
-        hint = "They replace the mapping wherever they reach."
-        st.text_area("From, to and class", help=hint, key="pasted", persist_state="session")
-        editor.button("Add these intervals", lambda: editor.paste("pasted"))
-        notices.show_errors("Add these intervals")
-    with st.expander("Add a column"):
-        st.text_input("Its name", placeholder="Lithology, water, RMR…", max_chars=60, key="new column")
-        editor.button("Add the column", lambda: editor.add_column("new column"))
-        notices.show_errors("Add the column")
-    with st.expander("Shift by an offset"):
-        hint = "Added to every chainage of the face log."
-        st.number_input("Offset (m)", value=None, format="%g", help=hint, key="offset", persist_state="session")
-        editor.button("Shift the face log", lambda: editor.shift("offset"), disabled=editor.edit.cells.empty)
-        notices.show_errors("Shift the face log")
-    titles = ["0: no face log"] + [
+    with st.expander(tr("Paste from Excel")):
+        hint = tr("They replace the mapping wherever they reach.")
+        st.text_area(tr("From, to and class"), help=hint, key="pasted", persist_state="session")
+        editor.button(tr("Add these intervals"), lambda: editor.paste("pasted"))
+        notices.show_errors(tr("Add these intervals"))
+    with st.expander(tr("Add a column")):
+        st.text_input(tr("Its name"), placeholder=tr("Lithology, water, RMR…"), max_chars=60, key="new column")
+        editor.button(tr("Add the column"), lambda: editor.add_column("new column"))
+        notices.show_errors(tr("Add the column"))
+    with st.expander(tr("Shift by an offset")):
+        hint = tr("Added to every chainage of the face log.")
+        st.number_input(tr("Offset (m)"), value=None, format="%g", help=hint, key="offset", persist_state="session")
+        editor.button(tr("Shift the face log"), lambda: editor.shift("offset"), disabled=editor.edit.cells.empty)
+        notices.show_errors(tr("Shift the face log"))
+    titles = [tr("0: no face log")] + [
         f"{number}: {revision.reason.text}, {revision.saved[:16].replace('T', ' ')}"
         for number, revision in enumerate(editor.project.manifest.face_log, start=1)
     ]
-    with st.expander("Undo: earlier revisions"):
+    with st.expander(tr("Undo: earlier revisions")):
         key = f"revision before {editor.revision}"
-        st.selectbox("Revision", range(len(titles) - 2, -1, -1), None, titles.__getitem__, key)
-        editor.button("Go back to this revision", lambda: editor.revert(key), help="The present one is kept too.")
-        notices.show_errors("Go back to this revision")
+        st.selectbox(
+            tr("Revision"), range(len(titles) - 2, -1, -1), None, titles.__getitem__, key, placeholder=tr("Choose one")
+        )
+        editor.button(
+            tr("Go back to this revision"), lambda: editor.revert(key), help=tr("The present one is kept too.")
+        )
+        notices.show_errors(tr("Go back to this revision"))
 
 
 def _irregularities(editor: Editor, intervals: pd.DataFrame) -> None:
     if (found := face_log.irregularities(intervals)).empty:
-        st.caption("No gaps and no overlaps.")
+        st.caption(tr("No gaps and no overlaps."))
         return
-    st.caption("Cycles in a gap stay unmapped. In an overlap, the worse class holds.")
+    st.caption(tr("Cycles in a gap stay unmapped. In an overlap, the worse class holds."))
     found = editor.stationing.written(face_log.as_driven(found, editor.direction), editor.stationing.in_rings)
     ends: Columns = {side: (editor.titles[side], "%,.2f") for side in ("from", "to")}
-    found["kind"] = found["kind"].str.capitalize()
-    widgets.table(found, {"kind": "Found", **ends}, "gaps-and-overlaps", height=min(38 + 35 * len(found), 180))
+    found["kind"] = found["kind"].map({"gap": tr("Gap"), "overlap": tr("Overlap")})
+    widgets.table(found, {"kind": tr("Found"), **ends}, "gaps-and-overlaps", height=min(38 + 35 * len(found), 180))

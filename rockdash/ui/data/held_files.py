@@ -10,7 +10,7 @@ from rockdash.analysis.course import course, remarks
 from rockdash.classes import likely_scheme
 from rockdash.errors import RockdashError
 from rockdash.escaping import markdown
-from rockdash.findings import counted
+from rockdash.language import tr, trn
 from rockdash.plots import course as plots
 from rockdash.plots.strips import mapped_strips
 from rockdash.project import Held, Project
@@ -37,8 +37,11 @@ def show(project: Project, retry: Callable[[list[Held], Layout], None], leave_ou
         retry(held, file.chosen)
 
     with st.container(border=True):
-        more = f" ({counted(len(held) - 1, 'more file waits', 'more files wait')})" * (len(held) > 1)
-        st.markdown(f"##### :orange[:material/pause_circle:] Held: {markdown(file.name)}{more}", anchors=False)
+        more = trn(" ({count:,} more file waits)", " ({count:,} more files wait)", len(held) - 1) * (len(held) > 1)
+        st.markdown(
+            "##### :orange[:material/pause_circle:] " + tr("Held: {file}", file=markdown(file.name)) + more,
+            anchors=False,
+        )
         st.markdown(notices.worded(file.finding))
         with suppress(RockdashError):  # the question stands even if the project cannot be drawn
             _evidence(project, file)
@@ -47,16 +50,18 @@ def show(project: Project, retry: Callable[[list[Held], Layout], None], leave_ou
                 chosen = file.chosen.model_copy(
                     update={"units": file.chosen.units | {values["channel"]: values["unit"]}}
                 )
-                button(f"It is in {values['unit']}", lambda: retry(held, chosen))
+                button(tr("It is in {unit}", unit=values["unit"]), lambda: retry(held, chosen))
             if "ahead" in values:
                 equation = f"{values['back']:.2f}={values['ahead']:.2f}"
-                hint = "It is added to the project's settings, where you can type the surveyor's exact figures."
-                button(f"A chainage equation: {equation.replace('=', ' = ')}", add_equation, hint)
+                hint = tr("It is added to the project's settings, where you can type the surveyor's exact figures.")
+                button(tr("A chainage equation: {equation}", equation=equation.replace("=", " = ")), add_equation, hint)
             if file.finding.kind in _OTHER_MACHINE:
-                button("Another machine: leave it out", lambda: leave_out(file), "Give it a project of its own.")
-            button("A mistake: leave it out", lambda: leave_out(file), "Correct the file, and add it again.")
+                button(
+                    tr("Another machine: leave it out"), lambda: leave_out(file), tr("Give it a project of its own.")
+                )
+            button(tr("A mistake: leave it out"), lambda: leave_out(file), tr("Correct the file, and add it again."))
             right = file.chosen.model_copy(update={"answered": (*file.chosen.answered, file.finding.kind)})
-            button("It is right", lambda: retry(held, right))
+            button(tr("It is right"), lambda: retry(held, right))
         notices.show_errors("held")
 
 
@@ -67,7 +72,7 @@ def _evidence(project: Project, file: Held) -> None:
         chart(plots.levels(project.manifest.data_files, entry, str(file.finding.values["channel"])), "held-levels")
     elif file.intervals:
         own = pd.DataFrame(file.intervals, columns=["from", "to", "class"]).assign(by_ring=bool(entry.rings))
-        logs = {"Mapped so far": project.face_log_revision(), file.name: project.placed(own)}
+        logs = {tr("Mapped so far"): project.face_log_revision(), file.name: project.placed(own)}
         if scheme := likely_scheme(pd.concat(logs.values())["class"], project.settings.classes):
             resolved = {title: resolve(log, scheme) for title, log in logs.items() if len(log)}
             chart(mapped_strips(resolved, scheme, project.stationing()), "held-mapping")

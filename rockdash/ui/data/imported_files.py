@@ -4,10 +4,10 @@ import pandas as pd
 import streamlit as st
 
 from rockdash.analysis.statements import of_file
-from rockdash.channels import CHANNELS
+from rockdash.channels import describe
 from rockdash.errors import RockdashError
 from rockdash.escaping import markdown
-from rockdash.findings import counted
+from rockdash.language import tr, trn
 from rockdash.plots.tables import Columns
 from rockdash.project import Import, Project
 from rockdash.reading.layout import KIND_LABELS, Layout
@@ -22,13 +22,16 @@ def imported_files(project: Project) -> None:
         _listing(project)
         _receipt(project)
     else:
-        st.info("Nothing has been imported yet. Start under Add files.")
+        st.info(tr("Nothing has been imported yet. Start under Add files."))
     if manifest.passed_over:
-        st.subheader(f"Not imported: {counted(len(manifest.passed_over), 'file')}", anchor=False)
+        st.subheader(
+            trn("Not imported: {count:,} file", "Not imported: {count:,} files", len(manifest.passed_over)),
+            anchor=False,
+        )
         rows = [{"seen": file.seen[:10], "why": file.finding.text} for file in manifest.passed_over]
         notices.notes(file.finding for file in manifest.passed_over[:5])
         if len(rows) > 5:
-            widgets.table(pd.DataFrame(rows), {"seen": "Offered on", "why": "Why"}, "not-imported", height=240)
+            widgets.table(pd.DataFrame(rows), {"seen": tr("Offered on"), "why": tr("Why")}, "not-imported", height=240)
 
 
 def _listing(project: Project) -> None:
@@ -46,13 +49,13 @@ def _listing(project: Project) -> None:
         for entry in project.manifest.imports
     ]
     columns: Columns = {
-        "name": "File",
-        "kind": "Kind",
-        "rows": ("Rows", "%,d"),
-        "start": "From",
-        "end": "To",
-        "metres": ("Length (m)", "%,.1f"),
-        "notes": "Notes",
+        "name": tr("File"),
+        "kind": tr("Kind"),
+        "rows": (tr("Rows"), "%,d"),
+        "start": tr("From"),
+        "end": tr("To"),
+        "metres": (tr("Length (m)"), "%,.1f"),
+        "notes": tr("Notes"),
     }
     widgets.table(pd.DataFrame(rows), columns, "imported-files", height=min(38 + 35 * len(rows), 320))
 
@@ -69,30 +72,38 @@ def _receipt(project: Project) -> None:
         widgets.open_tab("data_tab", "add")
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        entry = entries[st.selectbox("Receipt of", list(names), len(names) - 1, names.__getitem__)]
-        st.button("Change its mapping", on_click=notices.action(remap, "receipt"))
-        if st.button("Remove…"):
-            _confirm_removal(project, entry, names[entry.id])
+        entry = entries[st.selectbox(tr("Receipt of"), list(names), len(names) - 1, names.__getitem__)]
+        st.button(tr("Change its mapping"), on_click=notices.action(remap, "receipt"))
+        if st.button(tr("Remove…")):
+            st.dialog(tr("Remove this file?"))(_confirm_removal)(project, entry, names[entry.id])
     notices.show_errors("receipt")
-    st.caption(markdown(f"Imported on {entry.imported[:16].replace('T', ' ')}: {of_file(entry)}."))
+    st.caption(
+        markdown(
+            tr(
+                "Imported on {imported}: {content}.",
+                imported=entry.imported[:16].replace("T", " "),
+                content=of_file(entry),
+            )
+        )
+    )
     units = entry.layout.units
     st.markdown(
         "\n".join(
-            f"- {CHANNELS[channel].label}: {markdown(column)}" + (f", in {units[channel]}" if channel in units else "")
+            f"- {describe(channel).label}: {markdown(column)}"
+            + (tr(", in {unit}", unit=units[channel]) if channel in units else "")
             for channel, column in entry.layout.columns.items()
         )
-        + "".join(f"\n- Kept: {markdown(column)}" for column in entry.layout.kept.values())
+        + "".join("\n- " + tr("Kept: {column}", column=markdown(column)) for column in entry.layout.kept.values())
     )
     notices.notes(entry.notes)
 
 
-@st.dialog("Remove this file?")
 def _confirm_removal(project: Project, entry: Import, name: str) -> None:
-    copy = " Its uploaded copy is deleted too." if entry.path.startswith("uploads/") else ""
+    copy = [tr("Its uploaded copy is deleted too.")] * entry.path.startswith("uploads/")
     st.markdown(f"**{markdown(name)}**: {markdown(of_file(entry))}.")
-    st.markdown(f"Its data leaves the project.{copy} Trained runs stay as they are.")
-    if st.button("Remove it", type="primary"):
+    st.markdown(" ".join([tr("Its data leaves the project."), *copy, tr("Trained runs stay as they are.")]))
+    if st.button(tr("Remove it"), type="primary"):
         project.remove(entry.sha256)
-        notices.confirm(f"{name} is removed.")
+        notices.confirm(tr("{name} is removed.", name=name))
         st.session_state.update(receipts=[], queue={s: c for s, c in intake.queue().items() if s.path.exists()})
         st.rerun()

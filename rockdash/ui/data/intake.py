@@ -10,7 +10,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from rockdash.analysis.statements import of_file
 from rockdash.errors import RockdashError
 from rockdash.escaping import markdown
-from rockdash.findings import counted, finding
+from rockdash.findings import finding
+from rockdash.language import tr, trn
 from rockdash.project import Held, Import, Project, Receipt
 from rockdash.reading.files.sources import SUFFIXES, Source, natural_order
 from rockdash.reading.layout import Conditions, Layout
@@ -52,8 +53,8 @@ def pick_files(project: Project) -> None:
         _enqueue(project.waiting_uploads())
     key = f"uploader {st.session_state.get('uploads_taken', 0)}"
     st.file_uploader(
-        "Raw logs, tables with one row per cycle, face logs or rig recordings, as many as you like",
-        help=f"Read: {', '.join(SUFFIXES)}.",
+        tr("Raw logs, tables with one row per cycle, face logs or rig recordings, as many as you like"),
+        help=tr("Read: {suffixes}.", suffixes=", ".join(SUFFIXES)),
         accept_multiple_files=True,
         key=key,
         on_change=_take_uploads,
@@ -61,49 +62,66 @@ def pick_files(project: Project) -> None:
     )
     if is_local():
         with st.form("folder", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-            folder = st.text_input("Or a folder on this computer, read in place", placeholder=r"D:\TBM\logs")
-            if st.form_submit_button("Look in folder") and folder.strip():
+            folder = st.text_input(tr("Or a folder on this computer, read in place"), placeholder=r"D:\TBM\logs")
+            if st.form_submit_button(tr("Look in folder")) and folder.strip():
                 _enqueue([path := Path(folder.strip().strip('"')).expanduser()])
                 st.session_state.setdefault("folders", []).append(path)
         for known in project.manifest.folders:
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.caption(f"Update looks for new files in {markdown(known)}", width="content")
+                st.caption(tr("Update looks for new files in {known}", known=markdown(known)), width="content")
                 st.button(
-                    "Forget it", key=f"forget {known}", on_click=project.forget_folder, args=(known,), type="tertiary"
+                    tr("Forget it"),
+                    key=f"forget {known}",
+                    on_click=project.forget_folder,
+                    args=(known,),
+                    type="tertiary",
                 )
 
 
 def preview_and_import(project: Project) -> None:
     if not (names := project.source_names(queue())):
         return
-    count, state = counted(len(names), "file"), st.session_state
+    state = st.session_state
     if state.get("previewed") not in names:
         state["previewed"] = next(iter(names))
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             at = list(names).index(state["previewed"])
             source = state["previewed"] = st.selectbox(
-                f"{count} waiting. Preview of", list(names), at, names.__getitem__
+                trn("{count:,} file waiting. Preview of", "{count:,} files waiting. Preview of", len(names)),
+                list(names),
+                at,
+                names.__getitem__,
             )
-            start = st.button(f"Import {count}", type="primary")
-            if st.button("Discard"):
+            start = st.button(trn("Import {count:,} file", "Import {count:,} files", len(names)), type="primary")
+            if st.button(tr("Discard")):
                 project.discard_uploads(source.path for source in names)
                 project.leave_out(names)
                 queue().clear()
                 state.update(receipts=[], sample_rate=None)
                 st.rerun()
         slot = st.container()
-        with st.spinner("Reading the file…"):
+        with st.spinner(tr("Reading the file…")):
             seen = project.preview(source, _choices())
         others = seen.read_otherwise
         everywhere = bool(others) and slot.checkbox(
-            "Apply to all files with these columns",
-            help="They are read again from their originals, with the columns and units below.",
+            tr("Apply to all files with these columns"),
+            help=tr("They are read again from their originals, with the columns and units below."),
         )
         if others:
-            fate = "will be read again like this one" if everywhere else "stay as they are unless you tick this"
+            fate = (
+                tr("They will be read again like this one.")
+                if everywhere
+                else tr("They stay as they are unless you tick this.")
+            )
             slot.caption(
-                f"Read with other columns or units so far: {counted(len(others), 'imported file')}. They {fate}."
+                trn(
+                    "Read with other columns or units so far: {count:,} imported file.",
+                    "Read with other columns or units so far: {count:,} imported files.",
+                    len(others),
+                )
+                + " "
+                + fate
             )
         if (chosen := preview.editor(str(source), seen, _choices()[source])) != _choices()[source]:
             _choose(source, chosen)
@@ -176,14 +194,22 @@ def receipts() -> None:
             f"- **{markdown(name)}**: {markdown(of_file(entry))}. {' '.join(map(notices.worded, entry.notes))}"
             for name, entry in done[:_LISTED]
         ]
-        more = ["- The others are listed under Imported files."] * (len(done) > _LISTED)
-        st.success("\n".join([f"Imported {counted(len(done), 'file')}.", *lines, *more]))
+        more = ["- " + tr("The others are listed under Imported files.")] * (len(done) > _LISTED)
+        st.success("\n".join([trn("Imported {count:,} file.", "Imported {count:,} files.", len(done)), *lines, *more]))
     for status, heading, box in (
-        ("failed", "Failed", st.error),
-        ("skipped", "Not imported", st.warning),
-        ("unchanged", "Unchanged", st.info),
+        ("failed", tr("Failed"), st.error),
+        ("skipped", tr("Not imported"), st.warning),
+        ("unchanged", tr("Unchanged"), st.info),
     ):
         if found := [receipt.finding for receipt in shown if receipt.status == status and receipt.finding]:
             lines = [f"- {notices.worded(cause)}" for cause in found[:_LISTED]]
-            more = [f"- And {len(found) - _LISTED:,} more."] * (len(found) > _LISTED)
-            box("\n".join([f"{heading}: {counted(len(found), 'file')}.", *lines, *more]))
+            more = ["- " + tr("And {count:,} more.", count=len(found) - _LISTED)] * (len(found) > _LISTED)
+            box(
+                "\n".join(
+                    [
+                        trn("{heading}: {count:,} file.", "{heading}: {count:,} files.", len(found), heading=heading),
+                        *lines,
+                        *more,
+                    ]
+                )
+            )

@@ -3,8 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from rockdash.channels import CHANNELS, describe
+from rockdash.channels import describe
 from rockdash.escaping import markdown
+from rockdash.language import tr
 from rockdash.project import Preview
 from rockdash.reading.layout import KEEPING, KIND_CHANNELS, KIND_LABELS, Layout
 from rockdash.reading.numbers import parse_numbers
@@ -19,7 +20,7 @@ def editor(key: str, trial: Preview, chosen: Layout) -> Layout:
         st.warning(notices.worded(trial.problem), icon=":material/error:")
     if trial.raw is None:
         return chosen
-    known = ["This file is in the project already. It changes only if you change its columns or units here."]
+    known = [tr("This file is in the project already. It changes only if you change its columns or units here.")]
     notices.notes([*known * bool(trial.known), *trial.notes])
     layout = trial.layout or chosen
     if (revised := _controls(f"{key} {layout}", layout, list(trial.raw.columns), chosen)) != chosen:
@@ -27,14 +28,14 @@ def editor(key: str, trial: Preview, chosen: Layout) -> Layout:
     if layout.kind in KEEPING and (kept := _kept(f"{key} {layout}", layout, trial.raw)):
         return chosen.model_copy(update={"kept": chosen.kept | kept})
     as_read, as_saved = st.tabs(
-        ["As it will be read", "As it is in the file"],
-        default=None if trial.table is not None else "As it is in the file",
+        [tr("As it will be read"), tr("As it is in the file")],
+        default=None if trial.table is not None else tr("As it is in the file"),
     )
     if trial.table is not None:
         titles = {name: describe(name).title for name in trial.table}
         if "time" in trial.table and trial.table["time"].dtype.kind == "M":
-            titles["time"] = "Time"
-        as_read.dataframe(trial.table.rename(columns=titles).rename_axis("Row"), height=220, placeholder="")
+            titles["time"] = tr("Time")
+        as_read.dataframe(trial.table.rename(columns=titles).rename_axis(tr("Row")), height=220, placeholder="")
     as_saved.dataframe(trial.raw, height=220, hide_index=True)
     return chosen
 
@@ -50,14 +51,14 @@ def _kept(key: str, layout: Layout, raw: pd.DataFrame) -> dict[str, str]:
     ]
     if not further:
         return {}
-    with st.expander("Keep further columns as channels", len(further) <= _FEW), st.container(horizontal=True):
+    with st.expander(tr("Keep further columns as channels"), len(further) <= _FEW), st.container(horizontal=True):
         ticked = {c: st.checkbox(markdown(c), c in names, key=f"keep {c} {key}") for c in further}
     return {names.get(c, c): c * tick for c, tick in ticked.items() if tick != (c in names)}
 
 
 def _controls(key: str, layout: Layout, header: list[str], chosen: Layout) -> Layout:
     kind = st.segmented_control(
-        "This file is",
+        tr("This file is"),
         list(KIND_LABELS),
         default=layout.kind or "log",
         format_func=KIND_LABELS.__getitem__,
@@ -67,25 +68,25 @@ def _controls(key: str, layout: Layout, header: list[str], chosen: Layout) -> La
     columns, units = dict(chosen.columns), dict(chosen.units)
     with st.container(horizontal=True, gap="small"):
         for channel in KIND_CHANNELS[kind]:
-            spec, column, unit = (CHANNELS[channel], layout.columns.get(channel, ""), layout.units.get(channel, ""))
+            spec, column, unit = (describe(channel), layout.columns.get(channel, ""), layout.units.get(channel, ""))
             with st.container(horizontal=True, width=300, gap="xxsmall", vertical_alignment="bottom", wrap=False):
                 options = ["", *header]
                 picked = st.selectbox(
                     spec.label,
                     options,
                     options.index(column),
-                    lambda name: name or "(none)",
+                    lambda name: name or tr("(none)"),
                     key=f"column {channel} {key}",
                 )
                 if picked != column:
                     columns[channel] = picked
                     units.pop(channel, None)
                 elif column and spec.units:
-                    names = {"": "auto" if channel == "time" else f"{spec.unit} ?"} | {
+                    names = {"": tr("auto") if channel == "time" else f"{spec.unit} ?"} | {
                         name: name for name in spec.units
                     }
                     stated = st.selectbox(
-                        f"Unit of {spec.label.lower()}",
+                        tr("Unit of {channel}", channel=spec.label.lower()),
                         list(names),
                         list(names).index(unit),
                         names.__getitem__,
@@ -95,17 +96,19 @@ def _controls(key: str, layout: Layout, header: list[str], chosen: Layout) -> La
                     )
                     if stated != unit:
                         units[channel] = stated
-    st.caption("A unit with a question mark is assumed. Your choices are remembered for the next files like this one.")
+    st.caption(
+        tr("A unit with a question mark is assumed. Your choices are remembered for the next files like this one.")
+    )
     conditions = chosen.conditions
     if kind == "recording" and "time" not in layout.columns:
         rate = st.number_input(
-            "Sampling rate (Hz), of all waiting files", 0.1, 1e6, conditions.sample_rate, format="%g", width=300
+            tr("Sampling rate (Hz), of all waiting files"), 0.1, 1e6, conditions.sample_rate, format="%g", width=300
         )
         conditions = conditions.changed(sample_rate=rate)
     if kind == "recording":
-        hint = "Only for a tunnel's recording that has no clock times."
+        hint = tr("Only for a tunnel's recording that has no clock times.")
         typed = st.text_input(
-            "It starts at",
+            tr("It starts at"),
             str(conditions.start or ""),
             placeholder="2026-03-14 08:05:00",
             help=hint,

@@ -3,18 +3,21 @@
 import pandas as pd
 import streamlit as st
 
+from rockdash.language import N_, Labels, tr
 from rockdash.plots import tables
 from rockdash.project import Project
 from rockdash.project.answers import by_recording
 from rockdash.samples import Samples
 from rockdash.ui.parts import editing, notices, widgets
 
-_NAME = "Recordings"
-_NUMBERS = {
-    "rpm": "Cutterhead speed (rev/min)",
-    "advance_rate": "Advance rate (mm/min)",
-    "sample_rate": "Sampling rate (Hz)",
-}
+_NAME = N_("Recordings")
+_NUMBERS = Labels(
+    {
+        "rpm": N_("Cutterhead speed (rev/min)"),
+        "advance_rate": N_("Advance rate (mm/min)"),
+        "sample_rate": N_("Sampling rate (Hz)"),
+    }
+)
 
 
 def _changes(edit: editing.Edit) -> dict[str, dict[str, object]]:
@@ -42,45 +45,53 @@ def editor(project: Project) -> None:
     def save() -> str:
         edit.follow()
         if not edit.unsaved:
-            return "There is no edit to save."
+            return tr("There is no edit to save.")
         project.set_conditions(_changes(edit))
         editing.discard(_NAME)
-        return "The recordings are saved."
+        return tr("The recordings are saved.")
 
     config = {name: st.column_config.NumberColumn(title, min_value=0.001) for name, title in _NUMBERS.items()}
     config |= {
-        "name": st.column_config.TextColumn("Recording", disabled=True),
-        "rock_class": st.column_config.TextColumn("Class"),
+        "name": st.column_config.TextColumn(tr("Recording"), disabled=True),
+        "rock_class": st.column_config.TextColumn(tr("Class")),
     }
-    st.caption("Type in the cells, or paste from Excel. A recording without a class is classified, but not trained on.")
+    st.caption(
+        tr("Type in the cells, or paste from Excel. A recording without a class is classified, but not trained on.")
+    )
     edit.show(column_config=config, column_order=["name", "rock_class", *_NUMBERS])
     with st.container(horizontal=True):
-        st.button("Save recordings", type="primary", on_click=notices.action(save, _NAME))
-        st.button("Discard edits", on_click=editing.discard, args=(_NAME,))
+        st.button(tr("Save recordings"), type="primary", on_click=notices.action(save, _NAME))
+        st.button(tr("Discard edits"), on_click=editing.discard, args=(_NAME,))
     notices.show_errors(_NAME)
 
 
 def window_setting(project: Project) -> None:
     saved = project.settings
-    label = f"Windows of {saved.window_seconds:g} s" if saved.window_seconds else "Windows of one revolution"
+    label = (
+        tr("Windows of {window_seconds:g} s", window_seconds=saved.window_seconds)
+        if saved.window_seconds
+        else tr("Windows of one revolution")
+    )
     with st.popover(label, icon=":material/tune:"), st.form("window", border=False):
         seconds = st.number_input(
-            "Window (s)", 0.01, value=saved.window_seconds, format="%g", placeholder="One revolution"
+            tr("Window (s)"), 0.01, value=saved.window_seconds, format="%g", placeholder=tr("One revolution")
         )
-        if st.form_submit_button("Save window"):
+        if st.form_submit_button(tr("Save window")):
             project.set(saved, window_seconds=seconds)
-            notices.confirm("The window is saved.")
+            notices.confirm(tr("The window is saved."))
             st.rerun()
 
 
 def summary(project: Project, samples: Samples) -> None:
-    by_class = samples.origin.fillna({"class": "No class"}).groupby("class", sort=False)
+    by_class = samples.origin.fillna({"class": tr("No class")}).groupby("class", sort=False)
     table = by_class.agg(recordings=("source", "nunique"), windows=("source", "size")).reset_index()
     widgets.table(
-        table, {"class": "Class", "recordings": "Recordings", "windows": ("Windows", "%,d")}, "recordings-by-class"
+        table,
+        {"class": tr("Class"), "recordings": tr("Recordings"), "windows": (tr("Windows"), "%,d")},
+        "recordings-by-class",
     )
-    if project.run_that_fits() and samples.origin["class"].isna().any():
+    if samples.origin["class"].isna().any() and project.run_that_fits():
         summary = by_recording(project.classify())
-        st.subheader("Recordings without a class", anchor=False)
+        st.subheader(tr("Recordings without a class"), anchor=False)
         widgets.show_table(tables.recordings(summary[summary["class"].isna()]), "predicted-recordings")
-    st.page_link("pages/signals.py", label="See how the rocks sound", icon=":material/arrow_forward:")
+    st.page_link("pages/signals.py", label=tr("See how the rocks sound"), icon=":material/arrow_forward:")

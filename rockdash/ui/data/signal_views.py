@@ -9,7 +9,7 @@ from rockdash.analysis import glossary, signals
 from rockdash.channels import describe
 from rockdash.errors import RockdashError
 from rockdash.escaping import markdown
-from rockdash.findings import counted
+from rockdash.language import listed, tr, trn
 from rockdash.plots import comparisons
 from rockdash.plots import signals as plots
 from rockdash.plots.tables import Columns
@@ -27,24 +27,24 @@ def _label(name: str) -> str:
 def _axis(project: Project) -> str | None:
     axes = [name for name in signals.signals_in(project) if name.startswith("vibration")]
     if not axes:
-        st.info("No recording has a vibration signal.")
-    return st.selectbox("Axis", axes, format_func=_label, width=200) if len(axes) > 1 else next(iter(axes), None)
+        st.info(tr("No recording has a vibration signal."))
+    return st.selectbox(tr("Axis"), axes, format_func=_label, width=200) if len(axes) > 1 else next(iter(axes), None)
 
 
 def spectrograms(project: Project) -> None:
     settings = project.settings
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        signal = st.selectbox("Signal", signals.signals_in(project), format_func=_label, width=160)
+        signal = st.selectbox(tr("Signal"), signals.signals_in(project), format_func=_label, width=160)
         vibration = signal.startswith("vibration")
         classes = signals.by_class(project, signal) if vibration else {}
-        by_class = bool(classes) and widgets.choice("Compare", {False: "Recordings", True: "Classes"})
+        by_class = bool(classes) and widgets.choice(tr("Compare"), {False: tr("Recordings"), True: tr("Classes")})
         groups = (
             classes if by_class else {recording.name: (recording,) for recording in signals.usable(project, signal)}
         )
-        names = [st.selectbox(side, list(groups), at) for side, at in (("Left", 0), ("Right", len(groups) - 1))]
+        names = [st.selectbox(side, list(groups), at) for side, at in ((tr("Left"), 0), (tr("Right"), len(groups) - 1))]
         highest = min(recording.rate for name in names for recording in groups[name]) / 2
         top = st.number_input(
-            "Up to (Hz)",
+            tr("Up to (Hz)"),
             10.0,
             25_000.0,
             None,
@@ -52,24 +52,27 @@ def spectrograms(project: Project) -> None:
             "%g",
             width=150,
             placeholder=f"{min(highest, settings.slaf_top_hz):g}",
-            help=f"These recordings show nothing above {highest:g} Hz. The filter bank keeps its own top.",
+            help=tr(
+                "These recordings show nothing above {highest:g} Hz. The filter bank keeps its own top.",
+                highest=highest,
+            ),
         )
     names, drawn = list(dict.fromkeys(names)), settings.changed(slaf_top_hz=top or settings.slaf_top_hz)
     if by_class:
         pictures = [signals.window_map(name, groups[name], signal, drawn, slaf=False) for name in names]
     else:
         pictures = [signals.recording_spectrogram(groups[name][0], signal, drawn) for name in names]
-    chart(plots.spectrograms(pictures, "Window, test after test" if by_class else "Time (s)"), "spectrograms")
-    st.caption(f"Power density in dB re 1 ({describe(signal).unit})²/Hz, on one colour scale.")
+    chart(plots.spectrograms(pictures, tr("Window, test after test") if by_class else tr("Time (s)")), "spectrograms")
+    st.caption(tr("Power density in dB re 1 ({unit})²/Hz, on one colour scale.", unit=describe(signal).unit))
     if vibration and len(signals.shared_knots(project, signal, settings)) > 2:
-        st.subheader("SLAF maps", anchor=False, help=glossary.SLAF)
+        st.subheader(tr("SLAF maps"), anchor=False, help=tr(glossary.SLAF))
         maps = [signals.window_map(name, groups[name], signal, settings, slaf=True) for name in names]
-        chart(plots.spectrograms(maps, "Window"), "slaf-maps")
+        chart(plots.spectrograms(maps, tr("Window")), "slaf-maps")
 
 
 def waveforms(project: Project) -> None:
     known = {recording.name: recording for recording in project.recordings()}
-    recording = known[st.selectbox("Recording", list(known), width=420)]
+    recording = known[st.selectbox(tr("Recording"), list(known), width=420)]
     key = f"waveform span {recording.id}"
 
     def zoom(extent: list[Any] | None) -> None:
@@ -82,20 +85,29 @@ def waveforms(project: Project) -> None:
     chart(plots.waveforms(filled, recording.rate, cut, st.session_state.get(key)), "waveforms", zoom)
     trimmed = (recording.rows - cut.steady[1] + cut.steady[0]) / recording.rate
     st.caption(
-        f"{counted(len(cut.starts), 'window')} of {cut.length / recording.rate:.3g} s kept and {len(cut.dropped)} "
-        f"dropped for an outlier or a long gap; "
-        f"{trimmed:.1f} s of loading and unloading trimmed; short gaps filled: "
-        f"{len(cut.filled):,}. Drag to zoom in, double-click to zoom out."
+        trn(
+            "{count:,} window of {seconds:.3g} s kept and {dropped} dropped for an outlier or a long gap; "
+            "{trimmed:.1f} s of loading and unloading trimmed; short gaps filled: {filled:,}.",
+            "{count:,} windows of {seconds:.3g} s kept and {dropped} dropped for an outlier or a long gap; "
+            "{trimmed:.1f} s of loading and unloading trimmed; short gaps filled: {filled:,}.",
+            len(cut.starts),
+            seconds=cut.length / recording.rate,
+            dropped=len(cut.dropped),
+            trimmed=trimmed,
+            filled=len(cut.filled),
+        )
+        + " "
+        + tr("Drag to zoom in, double-click to zoom out.")
     )
 
 
 def rocks(project: Project) -> None:
     if not (windows := signals.first_windows(project)):
-        st.info("No recording has a class yet.")
+        st.info(tr("No recording has a class yet."))
         return
     stretches = {name: table for name, (_, table) in windows.items()}
     chart(plots.rocks_side_by_side(stretches, class_colours(project.extract().scheme)), "rocks")
-    st.caption(markdown(f"The first window of {', '.join(file for file, _ in windows.values())}."))
+    st.caption(markdown(tr("The first window of {files}.", files=", ".join((file for file, _ in windows.values())))))
 
 
 def filter_bank(project: Project) -> None:
@@ -109,81 +121,101 @@ def filter_bank(project: Project) -> None:
             return {"key": f"{name} from {getattr(saved, name)}", "persist_state": "session"}
 
         changes = {
-            "slaf_bands": st.text_input("Dense bands (Hz)", ", ".join(saved.slaf_bands), **kept("slaf_bands")),
+            "slaf_bands": st.text_input(tr("Dense bands (Hz)"), ", ".join(saved.slaf_bands), **kept("slaf_bands")),
             "slaf_dense_step": st.number_input(
-                "Step inside (Hz)", value=saved.slaf_dense_step, **step, **kept("slaf_dense_step")
+                tr("Step inside (Hz)"), value=saved.slaf_dense_step, **step, **kept("slaf_dense_step")
             ),
             "slaf_sparse_step": st.number_input(
-                "Step elsewhere (Hz)", value=saved.slaf_sparse_step, **step, **kept("slaf_sparse_step")
+                tr("Step elsewhere (Hz)"), value=saved.slaf_sparse_step, **step, **kept("slaf_sparse_step")
             ),
             "slaf_top_hz": st.number_input(
-                "Top (Hz)", 10.0, 25_000.0, saved.slaf_top_hz, 50.0, "%g", **kept("slaf_top_hz")
+                tr("Top (Hz)"), 10.0, 25_000.0, saved.slaf_top_hz, 50.0, "%g", **kept("slaf_top_hz")
             ),
         }
-        save = st.button("Save", type="primary")
+        save = st.button(tr("Save"), type="primary")
     trial = saved.changed(**changes)
     if len(knots := signals.shared_knots(project, axis, trial)) < 3:
-        raise RockdashError("No filter fits below the bank's top and half the sampling rate. Choose smaller steps.")
+        raise RockdashError(tr("No filter fits below the bank's top and half the sampling rate. Choose smaller steps."))
     if save:
         project.set(saved, **changes)
         for name in changes:
             st.session_state.pop(kept(name)["key"], None)
-        notices.confirm("The filter bank is saved.")
+        notices.confirm(tr("The filter bank is saved."))
         st.rerun()
     colours = class_colours(project.extract().scheme)
     chart(plots.bank_over_spectra(signals.mean_spectra(project, axis, trial), colours, knots), "filter-bank")
 
-    st.subheader("Which spacing works best?", anchor=False)
+    st.subheader(tr("Which spacing works best?"), anchor=False)
     searched = trial.slaf_bands, trial.slaf_top_hz, trial.window_seconds, trial.classes
     key = f"band search {hash((searched, *project.recordings()))}"
-    if st.button("Search the 15 spacings", help="A random forest on SLAF alone, with whole recordings held out."):
+    if st.button(
+        tr("Search the 15 spacings"), help=tr("A random forest on SLAF alone, with whole recordings held out.")
+    ):
         with widgets.progress_bar() as progress:
             st.session_state[key] = signals.band_search(project, trial, progress)
     if (grid := st.session_state.get(key)) is not None:
         st.caption(
-            f"For dense bands {', '.join(trial.slaf_bands) or 'none'} and a top of {knots[-1]:g} Hz, as drawn above."
+            tr(
+                "For dense bands {slaf_bands} and a top of {knots:g} Hz, as drawn above.",
+                slaf_bands=listed(trial.slaf_bands) or tr("none"),
+                knots=knots[-1],
+            )
         )
         table = grid.pivot_table("accuracy", "sparse", "dense")
         limits = (2 * grid["accuracy"].min() - grid["accuracy"].max() - 1e-6, grid["accuracy"].max())
         chart(
-            comparisons.matrix(table, "Step inside the dense bands (Hz)", "Elsewhere (Hz)", ".1%", limits), "spacings"
+            comparisons.matrix(table, tr("Step inside the dense bands (Hz)"), tr("Elsewhere (Hz)"), ".1%", limits),
+            "spacings",
         )
         common = project.extract().origin["class"].value_counts(normalize=True).max()
         st.caption(
-            f"The most common class alone would give {common:.1%}. Differences of a few points are chance, and a "
-            "spacing chosen here makes later scores on these recordings a little optimistic."
+            tr(
+                "The most common class alone would give {common:.1%}. Differences of a few points are chance, "
+                "and a spacing chosen here makes later scores on these recordings a little optimistic.",
+                common=common,
+            )
         )
 
 
 def feature_summary(project: Project) -> None:
     features = project.extract().features.dropna(axis=1, how="all")
-    if not st.toggle("Include the SLAF energies", help=glossary.SLAF):
+    if not st.toggle(tr("Include the SLAF energies"), help=tr(glossary.SLAF)):
         features = features.loc[:, ~features.columns.str.contains("_slaf_")]
     summary = model_values(features).describe().T
     summary["feature"] = [describe(name, project.settings.cutters).title for name in summary.index]
-    titles = {"mean": "Mean", "std": "Standard deviation", "min": "Minimum", "25%": "Lower quartile", "50%": "Median"}
-    titles |= {"75%": "Upper quartile", "max": "Maximum"}
-    columns: Columns = {"feature": "Feature", **{name: (title, "%,.2f") for name, title in titles.items()}}
+    titles = {
+        "mean": tr("Mean"),
+        "std": tr("Standard deviation"),
+        "min": tr("Minimum"),
+        "25%": tr("Lower quartile"),
+        "50%": tr("Median"),
+    }
+    titles |= {"75%": tr("Upper quartile"), "max": tr("Maximum")}
+    columns: Columns = {"feature": tr("Feature"), **{name: (title, "%,.2f") for name, title in titles.items()}}
     widgets.table(summary, columns, "feature-summary", height=520)
-    st.caption(f"Over all {len(features):,} windows.", help=glossary.INDICES)
+    st.caption(tr("Over all {count:,} windows.", count=len(features)), help=tr(glossary.INDICES))
 
 
 def influences(project: Project) -> None:
     table, scheme = signals.per_recording(project).dropna(subset="class"), project.extract().scheme
     if table.empty:
-        st.info("No recording has a class yet. Give each one under Data.")
+        st.info(tr("No recording has a class yet. Give each one under Data."))
         return
-    conditions = {"class": "Rock class"} | {
+    conditions = {"class": tr("Rock class")} | {
         name: _label(name) for name in ("rpm", "advance_rate") if table[name].notna().any()
     }
-    condition = widgets.choice("Against", conditions)
+    condition = widgets.choice(tr("Against"), conditions)
     colours = {name: colour for name, colour in class_colours(scheme).items() if name in set(table["class"])}
     chart(plots.effects(table, condition, colours), "influences")
-    st.subheader("Pearson's correlation", anchor=False)
+    st.subheader(tr("Pearson's correlation"), anchor=False)
     st.caption(
         markdown(
-            f"Over the means of {len(table)} recordings. The class counts up from {scheme.names[0]} to "
-            f"{scheme.names[-1]}."
+            tr(
+                "Over the means of {count} recordings. The class counts up from {first} to {last}.",
+                count=len(table),
+                first=scheme.names[0],
+                last=scheme.names[-1],
+            )
         )
     )
     numbers = table.assign(**{"class": ranks(table["class"], scheme)}).dropna(axis=1, how="all")
@@ -194,23 +226,32 @@ def tunnel_cycle(project: Project, cycles: pd.DataFrame, speeds: pd.Series) -> N
     with st.container(horizontal=True):
         measured = cycles[cycles["stable_seconds"] > 0]
         default = int((measured if len(measured) else cycles)["cycle"].iloc[-1])
-        number = st.number_input("Cycle", int(cycles["cycle"].min()), int(cycles["cycle"].max()), default, width=160)
+        number = st.number_input(
+            tr("Cycle"), int(cycles["cycle"].min()), int(cycles["cycle"].max()), default, width=160
+        )
         channel = st.selectbox(
-            "Channel", channels := project.extract().channels, channels.index("torque"), _label, width=220
+            tr("Channel"), channels := project.extract().channels, channels.index("torque"), _label, width=220
         )
     row = (cycles["cycle"] - number).abs().idxmin()
     picture = signals.cycle_spectrogram(project, cycles.loc[row], channel)
     rotation, top = speeds[row] / 60, picture.frequencies[-1]
     chart(
-        plots.spectrograms([picture], "Time from the cycle's start (s)", rotation if rotation < top else None),
+        plots.spectrograms([picture], tr("Time from the cycle's start (s)"), rotation if rotation < top else None),
         "spectrograms",
     )
     st.caption(
-        f"Power density in dB re 1 ({markdown(describe(channel).unit or 'unit')})²/Hz. A band at the "
-        "rotation frequency means that the load varies once per turn, as on a face of mixed rock."
+        tr(
+            "Power density in dB re 1 ({unit})²/Hz. A band at the rotation frequency means that the load "
+            "varies once per turn, as on a face of mixed rock.",
+            unit=markdown(describe(channel).unit or tr("unit")),
+        )
     )
     if rotation >= top:
         st.info(
-            f"This log shows nothing above {top:.3f} Hz, so the rotation frequency of {rotation:.3f} Hz is out of its "
-            "reach."
+            tr(
+                "This log shows nothing above {top:.3f} Hz, so the rotation frequency of {rotation:.3f} Hz is "
+                "out of its reach.",
+                top=top,
+                rotation=rotation,
+            )
         )

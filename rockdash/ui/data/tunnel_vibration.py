@@ -5,7 +5,7 @@ import streamlit as st
 from rockdash.analysis import glossary, signals
 from rockdash.analysis.review import cycle_view
 from rockdash.channels import describe
-from rockdash.findings import counted
+from rockdash.language import tr, trn
 from rockdash.plots import signals as plots
 from rockdash.plots import strips
 from rockdash.plots.traces import stage_traces
@@ -24,9 +24,9 @@ def show(project: Project) -> None:
 
     notices.notes(note for note in samples.notes if note.kind == "recording_unused")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        hint = "Added to the recordings' times, to put them on the clock of the machine's log."
+        hint = tr("Added to the recordings' times, to put them on the clock of the machine's log.")
         st.number_input(
-            "Clock offset (s)",
+            tr("Clock offset (s)"),
             step=1.0,
             format="%g",
             key="clock offset",
@@ -36,20 +36,27 @@ def show(project: Project) -> None:
         )
         if not axes:
             return
-        axis = st.selectbox("Axis", axes, format_func=lambda name: describe(name).label, width=170)
+        axis = st.selectbox(tr("Axis"), axes, format_func=lambda name: describe(name).label, width=170)
         having = samples.origin[samples.features[f"{axis}_rms"].notna()].set_index("cycle", drop=False)
-        number = st.selectbox("Cycle", having.index, len(having) - 1, width=140)
-        st.caption(f"{counted(len(having), 'cycle')} of {len(samples):,} with vibration")
+        number = st.selectbox(tr("Cycle"), having.index, len(having) - 1, width=140)
+        st.caption(
+            trn(
+                "{count:,} cycle of {whole:,} with vibration",
+                "{count:,} cycles of {whole:,} with vibration",
+                len(having),
+                whole=len(samples),
+            )
+        )
     if samples.features.filter(like=f"{axis}_slaf_").count().any():
         along = signals.slaf_along(samples, axis)
-        figure = plots.spectrograms([along], "Cycle")
+        figure = plots.spectrograms([along], tr("Cycle"))
         if samples.origin["place"].count():
             low, high = along.steps.min() - 1, along.steps.max() + 1
             ticks = strips.place_axis(project.stationing(), (low, high) if samples.direction > 0 else (high, low))
             figure["layout"]["xaxis"] |= ticks | {"title": {"text": ticks["title"]}}
-        st.subheader("Along the drive", anchor=False, help=glossary.SLAF)
+        st.subheader(tr("Along the drive"), anchor=False, help=tr(glossary.SLAF))
         chart(figure, "slaf-along")
-    st.subheader(f"Cycle {number}", anchor=False)
+    st.subheader(tr("Cycle {number}", number=number), anchor=False)
     chart(stage_traces(cycle_view(project, having.loc[number]), False, ["torque", "thrust"]), "cycle-traces")
     picture = signals.vibration_spectrogram(project, having.loc[number], axis)
-    chart(plots.spectrograms([picture], "Recorded time (s)"), "vibration-spectrogram")
+    chart(plots.spectrograms([picture], tr("Recorded time (s)")), "vibration-spectrogram")

@@ -1,19 +1,19 @@
 """The top of the Overview page: the briefing, and the one click that brings it up to date."""
 
 import time
-from datetime import date
 
 import streamlit as st
 
 from rockdash.analysis.briefing import HEADLINES, briefing_of
 from rockdash.analysis.ground import Ground
 from rockdash.escaping import markdown
-from rockdash.files import safe_name
-from rockdash.findings import Finding, counted
+from rockdash.findings import Finding
+from rockdash.language import tr, trn
 from rockdash.project import Project
 from rockdash.report.html import to_html
 from rockdash.report.shift_note import shift_note
 from rockdash.settings import ACTIONS
+from rockdash.tunnel.weak_ground import LEVEL_TITLES
 from rockdash.ui.parts import notices, widgets
 
 _EVERY = 300  # s
@@ -30,8 +30,10 @@ def _update(project: Project) -> str:
     problems += [f"{name}: {note.text}" for name, note in notes if note.kind in ("rows_conflict", "cycles_corrected")]
     st.session_state["update_problems"] = [*filter(None, [*problems[:3], update.problem])]
     taken = sum(receipt.status == "imported" for receipt in update.receipts)
-    done = [f"{counted(taken, 'file')} taken in."] * bool(taken) + ["The model is refitted."] * bool(update.run)
-    return " ".join(done) or ("" if problems else "Nothing is new.")
+    done = [trn("{count:,} file taken in.", "{count:,} files taken in.", taken)] * bool(taken) + [
+        tr("The model is refitted.")
+    ] * bool(update.run)
+    return " ".join(done) or ("" if problems else tr("Nothing is new."))
 
 
 def controls(project: Project) -> None:
@@ -45,16 +47,15 @@ def controls(project: Project) -> None:
             st.rerun()
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        hint = "Takes in what is new in the folders that you imported from, and refits the model in use."
+        hint = tr("Takes in what is new in the folders that you imported from, and refits the model in use.")
         update = notices.action(lambda: _update(project))
-        st.button("Update", type="primary", icon=":material/sync:", on_click=update, help=hint)
-        hint = "While this page is open."
-        automatic = st.toggle("Every 5 minutes", key="automatic", persist_state="session", help=hint)
-        if st.button("Shift note", icon=":material/print:", help="One page to print."):
-            name = safe_name(f"{'synthetic ' * project.manifest.synthetic}{project.path.name}")
-            widgets.hand_over(to_html(shift_note(project)), f"{name} shift note ({date.today()}).html")
-        if st.button("Site actions", icon=":material/checklist:", help="What the site does at each level."):
-            _actions(project)
+        st.button(tr("Update"), type="primary", icon=":material/sync:", on_click=update, help=hint)
+        hint = tr("While this page is open.")
+        automatic = st.toggle(tr("Every 5 minutes"), key="automatic", persist_state="session", help=hint)
+        if st.button(tr("Shift note"), icon=":material/print:", help=tr("One page to print.")):
+            widgets.hand_over(to_html(shift_note(project)), widgets.file_name(project, [tr("shift note")], "html"))
+        if st.button(tr("Site actions"), icon=":material/checklist:", help=tr("What the site does at each level.")):
+            st.dialog(tr("What the site does at each level"))(_actions)(project)
         if automatic:
             by_itself()
     with st.container():
@@ -62,16 +63,15 @@ def controls(project: Project) -> None:
             notices.error(problem)
 
 
-@st.dialog("What the site does at each level")
 def _actions(project: Project) -> None:
     with st.form("actions", border=False):
         typed = {
-            name: st.text_input(level.capitalize(), getattr(project.settings, name), max_chars=400)
+            name: st.text_input(LEVEL_TITLES[level], getattr(project.settings, name), max_chars=400)
             for level, name in ACTIONS.items()
         }
-        if st.form_submit_button("Save", type="primary"):
+        if st.form_submit_button(tr("Save"), type="primary"):
             project.set(**typed)
-            notices.confirm("The actions are saved.")
+            notices.confirm(tr("The actions are saved."))
             st.rerun()
 
 
@@ -79,7 +79,7 @@ def show(project: Project, ground: Ground) -> None:
     briefing = briefing_of(project, ground)
     box, icon = _BOXES.get(briefing.level, (st.info, "help"))
     lines = [f"**{HEADLINES[briefing.level]}**", *(f"- {markdown(reason)}" for reason in briefing.reasons)]
-    action = f"\n\n**What to do:** {markdown(briefing.action)}" * bool(briefing.action)
+    action = "\n\n" + tr("**What to do:** {action}", action=markdown(briefing.action)) if briefing.action else ""
     box("\n".join(lines) + action, icon=f":material/{icon}:")
     with st.container(horizontal=True, gap="medium"):
         for title, text in briefing.facts().items():

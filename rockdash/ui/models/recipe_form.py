@@ -8,15 +8,13 @@ from rockdash.analysis import glossary
 from rockdash.channels import describe
 from rockdash.evaluation.plan import has_chainage
 from rockdash.families import COMPARISONS, MODELS, default_family
+from rockdash.language import tr
 from rockdash.models import combinations
 from rockdash.models.learners import LEARNERS
+from rockdash.models.learners.libraries import not_installed
 from rockdash.samples import Samples
 
 _OWN = "own"
-_COMBINATIONS = {name: name.capitalize() for name in combinations.PRESETS} | {
-    combinations.DIVERSE: "Automatic diverse pick",
-    _OWN: "Compose my own",
-}
 
 
 def choose(samples: Samples) -> tuple[dict[str, Any], list[str]]:
@@ -26,7 +24,7 @@ def choose(samples: Samples) -> tuple[dict[str, Any], list[str]]:
     left, right = st.columns(2, gap="large")
     with left:
         model = st.selectbox(
-            "Model", models, models.index(default_family(samples).name), lambda name: MODELS[name].label
+            tr("Model"), models, models.index(default_family(samples).name), lambda name: MODELS[name].label
         )
         st.caption(MODELS[model].summary)
     with right:
@@ -34,38 +32,43 @@ def choose(samples: Samples) -> tuple[dict[str, Any], list[str]]:
         allowed = (
             ["forward"] if MODELS[model].reads_face_log else [name for name in texts if name != "forward" or placed]
         )
-        validation = st.selectbox("Validation", allowed, format_func=lambda name: texts[name][0])
+        validation = st.selectbox(tr("Validation"), allowed, format_func=lambda name: texts[name][0])
         st.caption(texts[validation][1])
     recipe: dict[str, Any] = {"model": model, "validation": validation}
     if "combination" in MODELS[model].options:
         recipe |= _stack(samples)
     compare = st.checkbox(
-        "Compare with SW-SPC, its variants and the random forest", help="On the same held-out samples."
+        tr("Compare with SW-SPC, its variants and the random forest"), help=tr("On the same held-out samples.")
     )
-    with st.expander("Advanced settings"):
+    with st.expander(tr("Advanced settings")):
         recipe |= _advanced(samples, validation, forest="grid_search" in MODELS[model].options or compare)
     return recipe, [name for name in COMPARISONS if compare and name != model]
 
 
 def _stack(samples: Samples) -> dict[str, Any]:
+    titles = {name: combinations.title(name) for name in (*combinations.PRESETS, combinations.DIVERSE)}
+    titles[_OWN] = tr("Compose my own")
     left, right = st.columns(2, gap="large")
     combination = left.selectbox(
-        "Base models",
-        list(_COMBINATIONS),
-        format_func=_COMBINATIONS.__getitem__,
-        help="Comb-1 is the paper's best. The automatic pick fits all ten learners on each view and keeps three that "
-        "err in different ways, judged on the training samples alone.",
+        tr("Base models"),
+        list(titles),
+        format_func=titles.__getitem__,
+        help=tr(
+            "Comb-1 is the paper's best. The automatic pick fits all ten learners on each view and keeps "
+            "three that err in different ways, judged on the training samples alone."
+        ),
     )
-    meta = right.selectbox("Meta-model", combinations.METAS, format_func=lambda name: LEARNERS[name][0])
+    metas = [name for name in combinations.METAS if not not_installed(name)]
+    meta = right.selectbox(tr("Meta-model"), metas, format_func=lambda name: LEARNERS[name][0])
     if combination == combinations.DIVERSE:
         return {"combination": combination, "meta": meta}
     preset, bases = combinations.parse("comb-1" if combination == _OWN else combination), []
     with st.container(gap="xxsmall"):
         for view in combinations.views_of(list(samples.features.dropna(axis=1, how="all")), not samples.is_rig):
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(view.capitalize(), width=80)
+                st.markdown(combinations.VIEW_TITLES[view], width=80)
                 picked = st.pills(
-                    f"Learners on {view}",
+                    tr("Learners on {view}", view=combinations.VIEW_TITLES[view].lower()),
                     list(LEARNERS),
                     selection_mode="multi",
                     default=[learner for at, learner in preset if at == view],
@@ -82,22 +85,33 @@ def _advanced(samples: Samples, validation: str, forest: bool) -> dict[str, Any]
     names = list(samples.features.dropna(axis=1, how="all"))
     recipe: dict[str, Any] = {
         "features": st.multiselect(
-            "Features", names, format_func=lambda name: describe(name).label, placeholder="The model's usual features"
+            tr("Features"),
+            names,
+            format_func=lambda name: describe(name).label,
+            placeholder=tr("The model's usual features"),
         )
     }
     with st.container(horizontal=True):
         if validation == "forward":
             metres: dict[str, Any] = {"min_value": 1.0, "value": None, "step": 100.0, "format": "%g"}
             recipe["warmup"] = st.number_input(
-                "Warm-up (m)", placeholder="A quarter of the drive", help="The first metres only train.", **metres
+                tr("Warm-up (m)"),
+                placeholder=tr("A quarter of the drive"),
+                help=tr("The first metres only train."),
+                **metres,
             )
-            recipe["step"] = st.number_input("Refit every (m)", placeholder="To suit the model", **metres)
+            recipe["step"] = st.number_input(tr("Refit every (m)"), placeholder=tr("To suit the model"), **metres)
             recipe["lag"] = st.number_input(
-                "Lag (m)", 1.0, value=20.0, step=5.0, format="%g", help="How far the face log trails the cutterhead."
+                tr("Lag (m)"),
+                1.0,
+                value=20.0,
+                step=5.0,
+                format="%g",
+                help=tr("How far the face log trails the cutterhead."),
             )
-        recipe["seed"] = st.number_input("Seed", 0, 2**30 - 1, help="The same seed gives the same model.")
+        recipe["seed"] = st.number_input(tr("Seed"), 0, 2**30 - 1, help=tr("The same seed gives the same model."))
     if forest:
         recipe["grid_search"] = st.checkbox(
-            "Search the forest's grid of sizes", help="Inside each training part. Slower."
+            tr("Search the forest's grid of sizes"), help=tr("Inside each training part. Slower.")
         )
     return recipe

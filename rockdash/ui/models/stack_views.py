@@ -7,6 +7,7 @@ from rockdash.analysis import explain
 from rockdash.channels import describe
 from rockdash.escaping import markdown
 from rockdash.evaluation import scores
+from rockdash.language import listed, tr
 from rockdash.models import combinations
 from rockdash.models.learners import LEARNERS
 from rockdash.plots import comparisons, theme
@@ -22,32 +23,33 @@ _LEARNER_NAMES = {name: label for name, (label, _) in LEARNERS.items()}
 
 def show(project: Project, run: Run) -> None:
     sections = {
-        "bases": ("Base models", lambda: base_models(run)),
-        "diagram": ("Diagram", lambda: diagram(run)),
-        "study": ("The paper's study", lambda: study(project, run)),
+        "bases": (tr("Base models"), lambda: base_models(run)),
+        "diagram": (tr("Diagram"), lambda: diagram(run)),
+        "study": (tr("The paper's study"), lambda: study(project, run)),
     }
     widgets.tabs(sections, "stack_tab")
 
 
 def base_models(run: Run) -> None:
     used = [combinations.label(base) for base in run.learned["bases_"].tolist()]
-    st.markdown(f"**{_LEARNER_NAMES[run.recipe.meta]}** on top of {', '.join(used)}.")
+    st.markdown(tr("**{meta}** on top of {bases}.", meta=_LEARNER_NAMES[run.recipe.meta], bases=listed(used)))
     left, right = st.columns(2, gap="large")
     with left:
-        st.subheader("The stack beside each base model", anchor=False)
-        accuracy = run.scores["accuracy"].rename(scores.BASELINES | {scores.MODEL: "The stack"})
+        st.subheader(tr("The stack beside each base model"), anchor=False)
+        accuracy = run.scores["accuracy"].rename(scores.BASELINES | {scores.MODEL: tr("The stack")})
         ranked = pd.concat([accuracy, explain.base_scores(run)["accuracy"]]).sort_values(ascending=False)
         colours = [
-            "#d08a2c" if name == "The stack" else theme.MUTED if name in accuracy else theme.ACCENT
+            "#d08a2c" if name == tr("The stack") else theme.MUTED if name in accuracy else theme.ACCENT
             for name in ranked.index
         ]
-        chart(comparisons.bars(ranked, "Held-out accuracy", colours=colours), "stack-and-bases")
+        chart(comparisons.bars(ranked, tr("Held-out accuracy"), colours=colours), "stack-and-bases")
     with right:
         st.subheader(
-            "How alike their errors are",
+            tr("How alike their errors are"),
             anchor=False,
-            help="Pearson's correlation of the out-of-fold errors. Stacking gains most from models that err "
-            "differently.",
+            help=tr(
+                "Pearson's correlation of the out-of-fold errors. Stacking gains most from models that err differently."
+            ),
         )
         names = [combinations.label(base) for base in run.diagnostics["bases"].tolist()]
         chart(comparisons.matrix(pd.DataFrame(run.diagnostics["base_correlation"], names, names)), "base-correlation")
@@ -56,14 +58,16 @@ def base_models(run: Run) -> None:
 def diagram(run: Run) -> None:
     accuracy = explain.base_scores(run)["accuracy"]
     bases = [
-        (view.replace("_", " ").capitalize(), _LEARNER_NAMES[learner], accuracy[combinations.label((view, learner))])
+        (combinations.VIEW_TITLES[view], _LEARNER_NAMES[learner], accuracy[combinations.label((view, learner))])
         for view, learner in run.learned["bases_"].tolist()
     ]
-    top = f"{_LEARNER_NAMES[run.recipe.meta]} on top {run.scores.loc[scores.MODEL, 'accuracy']:.0%}"
+    top = tr("{meta} on top", meta=_LEARNER_NAMES[run.recipe.meta]) + f" {run.scores.loc[scores.MODEL, 'accuracy']:.0%}"
     chart(comparisons.stack_diagram(bases, top), "stack-diagram")
     st.caption(
-        "Each view of the features feeds its base models, whose probabilities feed the meta-model. The figures are "
-        "held-out accuracies."
+        tr(
+            "Each view of the features feeds its base models, whose probabilities feed the meta-model. The "
+            "figures are held-out accuracies."
+        )
     )
 
 
@@ -71,44 +75,56 @@ def study(project: Project, run: Run) -> None:
     status = background.show(project)
     if (tables := saved_study(run)) is None:
         st.markdown(
-            "The study fits all ten learners on every view, with this run's samples and folds. It shows importances, "
-            "diverse against random picks, and what more base models bring. It takes a few minutes; afterwards any "
-            "combination is scored without refitting."
+            tr(
+                "The study fits all ten learners on every view, with this run's samples and folds. It shows "
+                "importances, diverse against random picks, and what more base models bring. It takes a few "
+                "minutes; afterwards any combination is scored without refitting."
+            )
         )
-        request = Request(title=f"The study of run {run.id}", study=run.id)
+        request = Request(title=tr("The study of run {id}", id=run.id), study=run.id)
         busy = bool(status and status.active)
-        if st.button("Run the study", type="primary", disabled=busy):
+        if st.button(tr("Run the study"), type="primary", disabled=busy):
             project.start_job(request)
             st.rerun()
         return
-    baselines = run.scores["accuracy"].drop(scores.MODEL).rename(scores.BASELINES)
+    accuracies = run.scores["accuracy"].drop(scores.MODEL)
+    baselines = [f"{scores.BASELINES[name].lower()} {value:.1%}" for name, value in accuracies.items()]
     st.caption(
-        "Accuracies are on held-out samples. Baselines: "
-        + ", ".join(f"{name.lower()} {value:.1%}" for name, value in baselines.items())
-        + ". The best of many stacks looks better here than it will on new ground."
+        tr(
+            "Accuracies are on held-out samples. Baselines: {baselines}. The best of many stacks looks "
+            "better here than it will on new ground.",
+            baselines=listed(baselines),
+        )
     )
     _selections(tables["stacks"], tables["singles"])
-    st.subheader("More base models", anchor=False, help="The mean of four random picks of each size.")
+    st.subheader(tr("More base models"), anchor=False, help=tr("The mean of four random picks of each size."))
     left, right = st.columns(2, gap="large")
     with left:
-        chart(comparisons.by_size(tables["stacks"], "accuracy", "Accuracy", ".0%"), "accuracy-by-size")
+        chart(comparisons.by_size(tables["stacks"], "accuracy", tr("Accuracy"), ".0%"), "accuracy-by-size")
     with right:
         chart(
-            comparisons.by_size(tables["stacks"], "seconds", "Time to fit one stack (s, one core)", ".1f"),
+            comparisons.by_size(tables["stacks"], "seconds", tr("Time to fit one stack (s, one core)"), ".1f"),
             "time-by-size",
         )
     left, right = st.columns(2, gap="large")
     with left:
-        st.subheader("Importances", anchor=False)
+        st.subheader(tr("Importances"), anchor=False)
         gains = tables["importances"]
         top = gains.loc[gains.mean(axis=1).nlargest(_TOP_FEATURES).index].rename(lambda name: describe(name).label)
-        chart(comparisons.grouped_bars(top, "Share of the trees' gain", _LEARNER_NAMES), "importances")
+        chart(comparisons.grouped_bars(top, tr("Share of the trees' gain"), _LEARNER_NAMES), "importances")
     with right:
-        st.subheader("How alike the learners' errors are", anchor=False)
+        st.subheader(tr("How alike the learners' errors are"), anchor=False)
+        fitted = set(tables["singles"]["learner"])
         view = st.segmented_control(
-            "View", tables["singles"]["view"].unique(), default="all", required=True, format_func=str.capitalize
+            tr("View"),
+            tables["singles"]["view"].unique(),
+            default="all",
+            required=True,
+            format_func=combinations.VIEW_TITLES.__getitem__,
         )
-        names = {combinations.label((view, learner)): label for learner, label in _LEARNER_NAMES.items()}
+        names = {
+            combinations.key((view, learner)): label for learner, label in _LEARNER_NAMES.items() if learner in fitted
+        }
         chart(
             comparisons.matrix(tables["correlation"].loc[list(names), list(names)].rename(index=names, columns=names)),
             "learner-correlation",
@@ -117,39 +133,40 @@ def study(project: Project, run: Run) -> None:
 
 def _selections(stacks: pd.DataFrame, singles: pd.DataFrame) -> None:
     three = stacks[stacks["size"] == combinations.PER_VIEW]
-    names = {name: name.capitalize() for name in combinations.PRESETS}
-    names |= {combinations.DIVERSE: "Automatic diverse pick", "random": "Random picks (mean)"}
+    names = {name: combinations.title(name) for name in (*combinations.PRESETS, combinations.DIVERSE)}
+    names |= {"random": tr("Random picks (mean)")}
     picks = three.pivot_table("accuracy", "selection", "meta", sort=False).rename(index=names, columns=_LEARNER_NAMES)
     alone = singles.pivot_table("accuracy", "learner", "view", sort=False).rename(
-        index=_LEARNER_NAMES, columns=str.capitalize
+        index=_LEARNER_NAMES, columns=combinations.VIEW_TITLES
     )
     low, high = min(picks.min(axis=None), alone.min(axis=None)), max(picks.max(axis=None), alone.max(axis=None))
     limits = (2 * low - high - 1e-6, high)
     left, right = st.columns(2, gap="large")
     with left:
-        st.subheader("Diverse against random", anchor=False)
-        chart(comparisons.matrix(picks, "Meta-model", style=".1%", limits=limits), "selections")
+        st.subheader(tr("Diverse against random"), anchor=False)
+        chart(comparisons.matrix(picks, tr("Meta-model"), style=".1%", limits=limits), "selections")
         picked = three.loc[three["selection"] == combinations.DIVERSE, "combination"].iloc[0]
         st.caption(
             markdown(
-                "In the last fold, the automatic pick was "
-                + ", ".join(map(combinations.label, combinations.parse(picked)))
-                + "."
+                tr(
+                    "In the last fold, the automatic pick was {bases}.",
+                    bases=listed(map(combinations.label, combinations.parse(picked))),
+                )
             )
         )
     with right:
-        st.subheader("Each learner alone", anchor=False)
-        chart(comparisons.matrix(alone, "View", style=".1%", limits=limits), "single-models")
-    with st.expander("Every stack that was tried"):
+        st.subheader(tr("Each learner alone"), anchor=False)
+        chart(comparisons.matrix(alone, tr("View"), style=".1%", limits=limits), "single-models")
+    with st.expander(tr("Every stack that was tried")):
         columns: Columns = {
-            "selection": "Selection",
-            "size": "Per view",
-            "meta": "Meta-model",
-            "accuracy": ("Accuracy", PERCENT),
+            "selection": tr("Selection"),
+            "size": tr("Per view"),
+            "meta": tr("Meta-model"),
+            "accuracy": (tr("Accuracy"), PERCENT),
         }
         columns |= {
-            "balanced_accuracy": ("Balanced accuracy", PERCENT),
-            "seconds": ("Time (s)", "%.1f"),
-            "combination": "Base models",
+            "balanced_accuracy": (tr("Balanced accuracy"), PERCENT),
+            "seconds": (tr("Time (s)"), "%.1f"),
+            "combination": tr("Base models"),
         }
         widgets.table(stacks.replace({"selection": names, "meta": _LEARNER_NAMES}), columns, "stacks")

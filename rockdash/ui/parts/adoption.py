@@ -4,6 +4,7 @@ import streamlit as st
 
 from rockdash.analysis import ranking, statements
 from rockdash.escaping import markdown
+from rockdash.language import tr
 from rockdash.plots import tables
 from rockdash.project import Project, Run
 from rockdash.ui.parts import notices, widgets
@@ -19,14 +20,14 @@ def out_of_date(project: Project, run: Run) -> None:
         default=None,
     )
     if fresh is None:
-        remedy = "Train again to take that in." if manifest.is_rig else "Update on Overview, or train again."
+        remedy = tr("Train again to take that in.") if manifest.is_rig else tr("Update on Overview, or train again.")
     elif fresh.id == manifest.run_in_use:
-        remedy = f"{fresh.title}, which is in use, is up to date."
+        remedy = tr("{fresh}, which is in use, is up to date.", fresh=fresh.title)
     else:
-        remedy = f"{fresh.title} is up to date, and only awaits adopting."
+        remedy = tr("{fresh} is up to date, and only awaits adopting.", fresh=fresh.title)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(f"{statements.of_changes(run, changes)} {remedy}", icon=":material/history:")
-        if fresh and st.button(f"Look at run {fresh.id}"):
+        if fresh and st.button(tr("Look at run {id}", id=fresh.id)):
             st.session_state["run"] = fresh.id
             st.session_state.pop("run on evaluate", None)
             st.switch_page("pages/evaluate.py")
@@ -37,15 +38,15 @@ def offer(project: Project, run: Run) -> None:
 
     def adopt() -> str:
         project.adopt(run.id)
-        return f"{run.title} is now the model in use."
+        return tr("{run} is now the model in use.", run=run.title)
 
     if run.id == project.manifest.run_in_use:
         return
     text, board = ranking.against(run, project.run())
     if board is None:
         st.warning(markdown(text), icon=":material/warning:")
-        st.button("Adopt it all the same", on_click=notices.action(adopt))
+        st.button(tr("Adopt it all the same"), on_click=notices.action(adopt))
     else:
         st.markdown(markdown(text))
         widgets.show_table(tables.leaderboard(board), "candidate")
-        st.button("Adopt this model", type="primary", on_click=notices.action(adopt))
+        st.button(tr("Adopt this model"), type="primary", on_click=notices.action(adopt))

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from rockdash.escaping import markdown
+from rockdash.language import tr
 from rockdash.project import Job, Project, Status
 from rockdash.ui.parts import notices
 
@@ -10,8 +11,10 @@ from rockdash.ui.parts import notices
 def _time_left(seconds: float | None) -> str:
     if seconds is None:
         return ""
-    return (
-        f" · about {seconds / 60:.0f} min left" if seconds > 90 else f" · about {max(5, round(seconds / 5) * 5)} s left"
+    return " · " + (
+        tr("about {minutes:.0f} min left", minutes=seconds / 60)
+        if seconds > 90
+        else tr("about {seconds} s left", seconds=max(5, round(seconds / 5) * 5))
     )
 
 
@@ -20,17 +23,21 @@ def _follow(job: Job) -> None:
     if not (status := job.status()).active:
         st.rerun()
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        text = "Cancelling" if job.cancelled else status.text + _time_left(status.seconds_left)
+        text = tr("Cancelling") if job.cancelled else status.text + _time_left(status.seconds_left)
         st.progress(min(status.share, 1.0), markdown(f"{job.request.title}: {text}"))
-        st.button("Cancel", on_click=job.cancel, disabled=job.cancelled)
-    st.caption("You can leave this page or refresh it; the work goes on.")
+        st.button(tr("Cancel"), on_click=job.cancel, disabled=job.cancelled)
+    st.caption(tr("You can leave this page or refresh it; the work goes on."))
 
 
 def _kept(project: Project, job: Job, status: Status) -> str:
     """What a training that stopped early has left behind."""
     in_use = project.manifest.run_in_use
-    titles = [project.run(run).title + ", which is now in use" * (run == in_use) for run in status.runs]
-    return f" It had finished {'; '.join(titles)}." if titles else " It made no run." * bool(job.request.recipes)
+    titles = [project.run(run).title + tr(", which is now in use") * (run == in_use) for run in status.runs]
+    return " " + (
+        tr("It had finished {runs}.", runs=tr("; ").join(titles))
+        if titles
+        else tr("It made no run.") * bool(job.request.recipes)
+    )
 
 
 def show(project: Project) -> Status | None:
@@ -41,9 +48,11 @@ def show(project: Project) -> Status | None:
     if status.active:
         _follow(job)
     elif status.state == "failed":
-        notices.error(f"{job.request.title} failed. {status.text}{_kept(project, job, status)}")
+        notices.error(
+            tr("{job} failed. {cause}", job=job.request.title, cause=status.text) + _kept(project, job, status)
+        )
     elif status.state == "cancelled":
-        st.info(markdown(f"{job.request.title} was cancelled.{_kept(project, job, status)}"))
+        st.info(markdown(tr("{job} was cancelled.", job=job.request.title) + _kept(project, job, status)))
     return status
 
 
@@ -52,7 +61,8 @@ def _glance(job: Job) -> None:
     if (status := job.status()).active:
         st.progress(min(status.share, 1.0), markdown(job.request.title))
     else:
-        st.caption(markdown(f"{job.request.title}: {status.state}."))
+        ends = {"done": tr("done"), "failed": tr("failed"), "cancelled": tr("cancelled")}
+        st.caption(markdown(f"{job.request.title}: {ends[status.state]}."))
 
 
 def in_sidebar(project: Project) -> None:

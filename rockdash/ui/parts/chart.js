@@ -78,7 +78,9 @@ export default function (component) {
       figure.layout.shapes = data.shapes;
       const { filename } = figure.config.toImageButtonOptions;
       const click = (chart) => Plotly.downloadImage(chart, { format: "svg", filename });
-      figure.config.modeBarButtonsToAdd = plot.buttons ??= [{ name: "Save as SVG", icon: Plotly.Icons.disk, click }];
+      figure.config.modeBarButtonsToAdd = plot.buttons ??= [
+        { name: "svg", title: figure.config.svgTitle, icon: Plotly.Icons.disk, click },
+      ];
       followTheme(figure, plot);
       Object.assign(plot, { drawing, drawnWidth: plot.clientWidth });
       await Plotly.react(plot, figure);

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from rockdash.plots.theme import CONFIG, Figure, to_json
+from rockdash.plots.theme import Figure, config, to_json
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _mount = st.components.v2.component("rockdash_chart", js=_SCRIPT, isolate_styles=False)
@@ -34,10 +34,9 @@ def chart(
         if on_click and (point := st.session_state[key].get("click")):
             on_click(point)
 
-    image = {"toImageButtonOptions": CONFIG["toImageButtonOptions"] | {"filename": name}}
-    config = CONFIG | image | ({"doubleClick": False} if on_zoom else {})
+    options = config(name) | ({"doubleClick": False} if on_zoom else {})
     data = {
-        "figure": to_json(figure | {"layout": figure["layout"] | {"shapes": []}, "config": config}),
+        "figure": to_json(figure | {"layout": figure["layout"] | {"shapes": []}, "config": options}),
         "shapes": figure["layout"].get("shapes", []),
         "height": figure["layout"]["height"],
         "zooms": on_zoom is not None,

@@ -6,22 +6,25 @@ import streamlit as st
 from rockdash.analysis.review import Review
 from rockdash.channels import describe
 from rockdash.escaping import markdown
+from rockdash.language import N_, Labels, tr
 from rockdash.plots.tables import Columns, Table, as_stations
 from rockdash.project import Project
 from rockdash.samples import Samples
 from rockdash.ui import session
-from rockdash.ui.data.stage_window import go_to_cycle
+from rockdash.ui.data.stages.window import go_to_cycle
 from rockdash.ui.parts import notices, widgets
 
-PLACE: Columns = {"cycle": "Cycle", "chainage": ("Chainage (m)", "%,.1f"), "class": "Mapped class"}
-_STABLE: Columns = {"stable_seconds": ("Stable time (s)", "%,.0f")}
+PLACE: Labels[str, str | tuple[str, str]] = Labels(
+    {"cycle": N_("Cycle"), "chainage": (N_("Chainage (m)"), "%,.1f"), "class": N_("Mapped class")}
+)
+_STABLE: Labels[str, str | tuple[str, str]] = Labels({"stable_seconds": (N_("Stable time (s)"), "%,.0f")})
 
 
 def jump_list(cycles: pd.DataFrame, columns: Columns, name: str, leave_page: bool = False, height: int = 320) -> None:
     """A table in which a click on a row opens that cycle under Stages."""
     key = f"{name} {st.session_state.get('stage_jumps', 0)}"  # a new key clears the selection
     if "chainage" in columns and "ring" in cycles and cycles["ring"].count():
-        columns = {"cycle": columns["cycle"], "ring": ("Ring", "%d")} | columns
+        columns = {"cycle": columns["cycle"], "ring": (tr("Ring"), "%d")} | columns
     table = Table(cycles, columns)
     if "chainage" in columns and (project := session.current_project()):
         table = as_stations(table, project.stationing(), "chainage")
@@ -42,11 +45,15 @@ def jump_list(cycles: pd.DataFrame, columns: Columns, name: str, leave_page: boo
 
 def suspicious(review: Review) -> None:
     if review.suspicious.empty:
-        st.success("No cycle lacks a stable stage, is very short, has spikes or has a frozen sensor.")
+        st.success(tr("No cycle lacks a stable stage, is very short, has spikes or has a frozen sensor."))
         return
-    st.caption("Click a row to see its trace. Nothing here is removed unless you exclude it: it may be a fault zone.")
+    st.caption(
+        tr("Click a row to see its trace. Nothing here is removed unless you exclude it: it may be a fault zone.")
+    )
     jump_list(
-        review.suspicious, PLACE | _STABLE | {"suspicious": "Why", "excluded": "Excluded because"}, "suspicious-cycles"
+        review.suspicious,
+        PLACE | _STABLE | {"suspicious": tr("Why"), "excluded": tr("Excluded because")},
+        "suspicious-cycles",
     )
 
 
@@ -56,27 +63,33 @@ def by_class(review: Review) -> None:
         hours=totals["stable_seconds"] / 3600, change=totals["stable_metres"] - saved["stable_metres"]
     )
     columns: Columns = {
-        "class": "Mapped class",
-        "cycles": "Cycles",
-        "stable_cycles": "Cycles kept",
-        "hours": ("Time kept (h)", "%,.2f"),
-        "bored": ("Bored (m)", "%,.1f"),
-        "stable_metres": ("Kept (m)", "%,.1f"),
-        "change": ("Against saved (m)", "%+,.1f"),
+        "class": tr("Mapped class"),
+        "cycles": tr("Cycles"),
+        "stable_cycles": tr("Cycles kept"),
+        "hours": (tr("Time kept (h)"), "%,.2f"),
+        "bored": (tr("Bored (m)"), "%,.1f"),
+        "stable_metres": (tr("Kept (m)"), "%,.1f"),
+        "change": (tr("Against saved (m)"), "%+,.1f"),
     }
     widgets.table(shown.reset_index(), columns, "kept-by-class")
 
 
 def changes(review: Review) -> None:
     if review.changed.empty:
-        st.caption("Every cycle has the same stable time as under the saved settings.")
+        st.caption(tr("Every cycle has the same stable time as under the saved settings."))
         return
-    jump_list(review.changed, PLACE | {"saved_seconds": ("Saved settings (s)", "%,.0f")} | _STABLE, "changed-cycles")
+    jump_list(
+        review.changed, PLACE | {"saved_seconds": (tr("Saved settings (s)"), "%,.0f")} | _STABLE, "changed-cycles"
+    )
 
 
 def all_cycles(samples: Samples) -> None:
     columns = PLACE | _STABLE | {name: (describe(name).title, "%,.1f") for name in samples.channels}
-    columns |= {"logged_class": "As logged", "straddles": "Crosses a boundary", "excluded": "Excluded because"}
+    columns |= {
+        "logged_class": tr("As logged"),
+        "straddles": tr("Crosses a boundary"),
+        "excluded": tr("Excluded because"),
+    }
     jump_list(samples.table(), columns, "cycles")
 
 
@@ -85,7 +98,7 @@ def without_traces(project: Project, samples: Samples) -> None:
     if wanted := st.session_state.pop("stage_cycle_wanted", None):
         st.session_state["table_cycle"] = wanted
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        row = st.number_input("Cycle", 1, len(samples), key="table_cycle", width=150) - 1
+        row = st.number_input(tr("Cycle"), 1, len(samples), key="table_cycle", width=150) - 1
         for name, value in samples.table().loc[row, ["chainage", *samples.channels]].dropna().items():
             st.metric(
                 markdown(describe(name).title), f"{value:,.{int(value < 100 or name == 'chainage')}f}", width="content"
@@ -99,16 +112,25 @@ def exclusion(project: Project, cycle: pd.Series) -> None:
     number = int(cycle["cycle"])
     if pd.notna(cycle["excluded"]):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"Cycle {number} is excluded from training: {markdown(cycle['excluded'])}", width="content")
-            st.button("Include it again", on_click=notices.action(lambda: project.include(number)))
+            st.markdown(
+                tr(
+                    "Cycle {number} is excluded from training: {excluded}",
+                    number=number,
+                    excluded=markdown(cycle["excluded"]),
+                ),
+                width="content",
+            )
+            st.button(tr("Include it again"), on_click=notices.action(lambda: project.include(number)))
         return
     with st.form(f"exclude {number}", border=False), st.container(horizontal=True, vertical_alignment="center"):
         reason = st.text_input(
-            "Reason", placeholder=f"Why cycle {number} should not be trained on", label_visibility="collapsed"
+            tr("Reason"),
+            placeholder=tr("Why cycle {number} should not be trained on", number=number),
+            label_visibility="collapsed",
         )
-        excluded = st.form_submit_button(f"Exclude cycle {number}")
+        excluded = st.form_submit_button(tr("Exclude cycle {number}", number=number))
     if excluded and not reason.strip():
-        st.error("Give a reason, so that others can judge it later.")
+        st.error(tr("Give a reason, so that others can judge it later."))
     elif excluded:
         project.exclude(number, reason)
         st.rerun()

@@ -4,6 +4,7 @@ import base64
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import date
 from typing import Any
 from uuid import uuid4
 
@@ -11,8 +12,11 @@ import pandas as pd
 import streamlit as st
 
 from rockdash.escaping import csv_text, markdown
+from rockdash.files import safe_name
+from rockdash.language import tr
 from rockdash.plots.tables import Columns, Table
 from rockdash.progress import Progress
+from rockdash.project import Project
 from rockdash.ui import session
 
 _save_file = st.components.v2.component(
@@ -81,9 +85,12 @@ def choice(label: str, titles: Mapping[Any, str], hidden: bool = False, **option
 
 def tabs(sections: Mapping[str, tuple[str, Callable[[], None]]], key: str) -> None:
     """Tabs, each with its title, of which only the open one is worked out."""
-    if wanted := st.session_state.pop(f"{key} wanted", None):
-        st.session_state[key] = sections[wanted][0]
-    titles = [title for title, _ in sections.values()]
+    state, titles = st.session_state, [title for title, _ in sections.values()]
+    names = state.get(f"{key} names", {})  # by their titles, which change with the language
+    wanted = state.pop(f"{key} wanted", None) or names.get(state.get(key))
+    if wanted in sections and state.get(key) != sections[wanted][0]:
+        state[key] = sections[wanted][0]
+    state[f"{key} names"] = dict(zip(titles, sections, strict=True))
     for tab, (_, section) in zip(st.tabs(titles, key=key, on_change="rerun"), sections.values(), strict=True):
         if tab.open:
             with tab:
@@ -92,6 +99,12 @@ def tabs(sections: Mapping[str, tuple[str, Callable[[], None]]], key: str) -> No
 
 def open_tab(key: str, name: str) -> None:
     st.session_state[f"{key} wanted"] = name
+
+
+def file_name(project: Project, words: list[str], suffix: str) -> str:
+    """The name of a file that is made today."""
+    title = safe_name(" ".join([*[tr("synthetic")] * project.manifest.synthetic, project.path.name]))
+    return " ".join([title, *words, f"({date.today()}).{suffix}"])
 
 
 def hand_over(content: bytes, name: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import streamlit as st
 
 from rockdash.escaping import markdown
+from rockdash.language import tr
 from rockdash.plots.tables import Table
 from rockdash.plots.theme import Figure
 from rockdash.report.blocks import Block, Report
@@ -65,9 +66,12 @@ def present(report: Report, leave: Callable[[], None]) -> None:
     title, level, blocks = screens[at]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(f"# {_heading(title, level)}", anchors=False, width="stretch")
-        marks = " ".join(mark.partition(". ")[0] + "." for mark in report.marks)
-        st.caption(f":orange[{markdown(marks)}] " * bool(marks) + f"{at + 1} of {len(screens)}", width="content")
-        for label, key, to in (("Back", "Left", at - 1), ("Next", "Right", at + 1)):
+        marks = " ".join(headline for headline, _ in report.marks)
+        st.caption(
+            f":orange[{markdown(marks)}] " * bool(marks) + tr("{part} of {whole}", part=at + 1, whole=len(screens)),
+            width="content",
+        )
+        for label, key, to in ((tr("Back"), "left", at - 1), (tr("Next"), "right", at + 1)):
             st.button(
                 label,
                 shortcut=key,
@@ -76,7 +80,7 @@ def present(report: Report, leave: Callable[[], None]) -> None:
                 disabled=not 0 <= to < len(screens),
                 type="tertiary",
             )
-        st.button("Leave", type="tertiary", shortcut="Esc", on_click=leave)
+        st.button(tr("Leave"), type="tertiary", shortcut="Esc", on_click=leave)
     for number, block in enumerate(blocks):
         _block(block, f"screen-{at + 1}-{number + 1}")
 
@@ -90,7 +94,7 @@ def show(report: Report) -> None:
     st.header(markdown(report.title), anchor=False)
     st.caption(markdown(report.subtitle))
     for mark in report.marks:
-        st.warning(markdown(mark))
+        st.warning(markdown(" ".join(mark)))
     for place, section in enumerate(report.sections, start=1):
         st.header(_heading(section.title, section.level), anchor=False, divider="gray")
         for number, block in enumerate(section.blocks, start=1):

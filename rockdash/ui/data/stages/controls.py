@@ -5,11 +5,12 @@ from typing import Any
 import streamlit as st
 
 from rockdash.analysis.review import Review
+from rockdash.language import N_, Labels, tr
 from rockdash.project import Project
 from rockdash.settings import Settings, StageRule
 from rockdash.ui.parts import notices
 
-_RULES = {"fixed": "Fixed", "plateau": "Share of plateau"}
+_RULES = Labels({"fixed": N_("Fixed"), "plateau": N_("Share of plateau")})
 
 
 def _load(rule: StageRule) -> None:
@@ -44,37 +45,46 @@ def sliders(project: Project) -> StageRule:
         state["stage_start"] = saved
     rule: StageRule = state["trial_rule"]
     st.segmented_control(
-        "Threshold rule",
+        tr("Threshold rule"),
         list(_RULES),
         format_func=_RULES.__getitem__,
         required=True,
         width="stretch",
-        help="The paper's fixed 10 mm/min keeps most of the ramp when the plateau is near 60 mm/min. A share of "
-        "each cycle's own plateau (the upper quartile of its rate) cuts the ramp, and keeps slow cycles.",
+        help=tr(
+            "The paper's fixed 10 mm/min keeps most of the ramp when the plateau is near 60 mm/min. A share "
+            "of each cycle's own plateau (the upper quartile of its rate) cuts the ramp, and keeps slow "
+            "cycles."
+        ),
         **_bound("rule"),
     )
     if rule.rule == "fixed":
         top = max(80.0, saved.threshold, rule.threshold)
-        st.slider("Threshold (mm/min)", 0.0, top, step=0.5, format="%g", **_bound("threshold"))
+        st.slider(tr("Threshold (mm/min)"), 0.0, top, step=0.5, format="%g", **_bound("threshold"))
     else:
         low = min(5.0, 100 * rule.plateau_share)
-        st.slider("Threshold (% of plateau)", low, 100.0, step=1.0, format="%g", **_bound("plateau_share"))
+        st.slider(tr("Threshold (% of plateau)"), low, 100.0, step=1.0, format="%g", **_bound("plateau_share"))
     st.slider(
-        "Hold (s)",
+        tr("Hold (s)"),
         0.0,
         max(120.0, saved.hold, rule.hold),
         step=1.0,
         format="%g",
-        help="The rate must stay above the threshold this long to start a stable stage, and at or below it this "
-        "long to end one. Shorter dips stay in.",
+        help=tr(
+            "The rate must stay above the threshold this long to start a stable stage, and at or below it "
+            "this long to end one. Shorter dips stay in."
+        ),
         **_bound("hold"),
     )
     state["stage_widgets"] = ("rule", "hold", "threshold" if rule.rule == "fixed" else "plateau_share")
     same, paper = rule == saved.stage_rule, StageRule()
     with st.container(horizontal=True, gap="xsmall"):
-        st.button("Save", type="primary", disabled=same, on_click=notices.action(lambda: _save(project)))
-        st.button("Undo", disabled=same, on_click=_load, args=(saved.stage_rule,), help="Back to the saved settings.")
-        st.button("Reset", disabled=rule == paper, on_click=_load, args=(paper,), help="Back to 10 mm/min and 10 s.")
+        st.button(tr("Save"), type="primary", disabled=same, on_click=notices.action(lambda: _save(project)))
+        st.button(
+            tr("Undo"), disabled=same, on_click=_load, args=(saved.stage_rule,), help=tr("Back to the saved settings.")
+        )
+        st.button(
+            tr("Reset"), disabled=rule == paper, on_click=_load, args=(paper,), help=tr("Back to 10 mm/min and 10 s.")
+        )
     return rule
 
 
@@ -82,24 +92,28 @@ def _save(project: Project) -> str:
     seen: Settings = st.session_state["stage_start"]
     st.session_state["stage_start"] = project.settings  # so that a second click does replace it
     project.set(seen, **st.session_state["trial_rule"].model_dump())
-    return "Saved. New runs use these settings."
+    return tr("Saved. New runs use these settings.")
 
 
 def totals(review: Review, unsaved: bool) -> None:
     now, before = review.totals().sum(), review.totals(saved=True).sum()
-    st.caption("Kept in the whole drive" + (", against the saved settings" if unsaved else ""))
+    st.caption(tr("Kept in the whole drive, against the saved settings") if unsaved else tr("Kept in the whole drive"))
     hours = 3600 if now["seconds"] > 7200 else 60
     figures = [
-        ("Cycles kept", "stable_cycles", "cycles", 1, "", 0),
-        ("Time kept", "stable_seconds", "seconds", hours, " h" if hours == 3600 else " min", 1),
-        ("Metres kept", "stable_metres", "bored", 1, " m", 1),
+        (tr("Cycles kept"), "stable_cycles", "cycles", 1, "", 0),
+        (tr("Time kept"), "stable_seconds", "seconds", hours, " h" if hours == 3600 else " min", 1),
+        (tr("Metres kept"), "stable_metres", "bored", 1, " m", 1),
     ]
     with st.container(key="totals", gap="xsmall"):
         for label, part, whole, scale, unit, digits in figures:
             change = round((now[part] - before[part]) / scale, digits)
             st.metric(
                 label,
-                f"{now[part] / scale:,.{digits}f} of {now[whole] / scale:,.{digits}f}{unit}",
+                tr(
+                    "{part} of {whole}",
+                    part=f"{now[part] / scale:,.{digits}f}",
+                    whole=f"{now[whole] / scale:,.{digits}f}{unit}",
+                ),
                 f"{change:+,.{digits}f}{unit}" if change else None,
                 delta_color="off",
             )

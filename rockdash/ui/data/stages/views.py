@@ -7,36 +7,56 @@ import streamlit as st
 from rockdash.analysis import thresholds
 from rockdash.analysis.review import UNMAPPED, Review
 from rockdash.channels import describe
-from rockdash.findings import counted
+from rockdash.language import N_, Labels, tr, trn
 from rockdash.plots import cuts
 from rockdash.plots.tables import PERCENT, Columns
-from rockdash.ui.data.stage_window import go_to_cycle
+from rockdash.ui.data.stages.window import go_to_cycle
 from rockdash.ui.parts import widgets
 from rockdash.ui.parts.chart import chart
 
-VIEWS = {"traces": "Traces", "sheet": "Contact sheet", "overlay": "Overlay", "effects": "Effect on the results"}
+VIEWS = Labels(
+    {
+        "traces": N_("Traces"),
+        "sheet": N_("Contact sheet"),
+        "overlay": N_("Overlay"),
+        "effects": N_("Effect on the results"),
+    }
+)
 _SCREEN = cuts.COLUMNS * cuts.ROWS
 
 
 def contact_sheet(review: Review) -> None:
     cycles, state = review.doubtful, st.session_state
     days = review.cycles["time"].dt.floor("D")
-    facets = {"Class": cycles["class"].fillna(UNMAPPED), "Day": days, "Flag": cycles["why"].mask(cycles["why"] == "")}
+    facets = {
+        N_("Class"): cycles["class"].fillna(tr(UNMAPPED)),
+        N_("Day"): days,
+        N_("Flag"): cycles["why"].mask(cycles["why"] == ""),
+    }
+    blanks = {tr("Class"): tr("Any class"), tr("Day"): tr("Any day"), tr("Flag"): tr("Any flag")}
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for name, values in facets.items():
             options: dict[str, Any] = {"key": f"sheet {name}", "persist_state": "session", "width": 150}
             chosen = st.selectbox(
-                name, sorted(values.dropna().unique()), None, lambda value: str(value).removesuffix(" 00:00:00"),
-                placeholder=f"Any {name.lower()}", label_visibility="collapsed", **options,
+                tr(name), sorted(values.dropna().unique()), None, lambda value: str(value).removesuffix(" 00:00:00"),
+                placeholder=blanks[name], label_visibility="collapsed", **options,
             )  # fmt: skip
             cycles = cycles if chosen is None else cycles[values[cycles.index] == chosen]
         left = (cycles["doubt"] > 1).sum()
         screens = max(-(-len(cycles) // _SCREEN), 1)
         state["sheet screen"] = min(state.get("sheet screen", 1), screens)
         screen = st.number_input(
-            "Screen", 1, key="sheet screen", label_visibility="collapsed", width=125, persist_state="session"
+            tr("Screen"), 1, key="sheet screen", label_visibility="collapsed", width=125, persist_state="session"
         )
-        st.caption(f"of {screens:,}. **{counted(left, 'doubtful cycle')} left**", width="content")
+        st.caption(
+            trn(
+                "of {screens:,}. **{count:,} doubtful cycle left**",
+                "of {screens:,}. **{count:,} doubtful cycles left**",
+                left,
+                screens=screens,
+            ),
+            width="content",
+        )
     shown = cycles.iloc[(screen - 1) * _SCREEN : screen * _SCREEN]
 
     def open_cycle(point: dict[str, Any]) -> None:
@@ -44,7 +64,7 @@ def contact_sheet(review: Review) -> None:
             go_to_cycle(int(shown["cycle"].iloc[cell]))
 
     chart(cuts.contact_sheet(review, shown), "contact-sheet", on_click=open_cycle)
-    st.caption("The most doubtful come first, and checked cycles last. Click one to open it.")
+    st.caption(tr("The most doubtful come first, and checked cycles last. Click one to open it."))
 
 
 def overlay(review: Review) -> None:
@@ -54,20 +74,26 @@ def overlay(review: Review) -> None:
                 cuts.overlay(*thresholds.overlay(review, at_end), at_end), "overlay-" + ("end" if at_end else "start")
             )
     st.caption(
-        "A good rule starts the stages where the bands level off. The outermost bar holds all that lie beyond it."
+        tr("A good rule starts the stages where the bands level off. The outermost bar holds all that lie beyond it.")
     )
 
 
 def effects(review: Review) -> None:
     fixed = review.rule.rule == "fixed"
     title, chosen = (
-        ("Threshold (mm/min)", review.rule.threshold)
+        (tr("Threshold (mm/min)"), review.rule.threshold)
         if fixed
-        else ("Threshold (% of plateau)", 100 * review.rule.plateau_share)
+        else (tr("Threshold (% of plateau)"), 100 * review.rule.plateau_share)
     )
     chart(cuts.sweep(thresholds.sweep(review), title, chosen), "threshold-curve")
-    st.caption("A threshold is high enough once the scatter stops falling, and too high once the time kept falls fast.")
+    st.caption(
+        tr("A threshold is high enough once the scatter stops falling, and too high once the time kept falls fast.")
+    )
     table = thresholds.effects(review)
-    columns: Columns = {"name": "Against the saved settings", "typical": ("Median move", PERCENT)}
-    columns |= {"largest": ("Largest move", PERCENT), "saved": ("ρ, as saved", "%+.3f"), "trial": ("ρ, now", "%+.3f")}
+    columns: Columns = {"name": tr("Against the saved settings"), "typical": (tr("Median move"), PERCENT)}
+    columns |= {
+        "largest": (tr("Largest move"), PERCENT),
+        "saved": (tr("ρ, as saved"), "%+.3f"),
+        "trial": (tr("ρ, now"), "%+.3f"),
+    }
     widgets.table(table.assign(name=[describe(name).label for name in table.index]), columns, "threshold-effects")

@@ -9,8 +9,9 @@ import streamlit as st
 from rockdash.analysis.review import Review
 from rockdash.channels import describe
 from rockdash.escaping import markdown
+from rockdash.language import tr
 from rockdash.project import Project
-from rockdash.ui.data.stage_window import microseconds
+from rockdash.ui.data.stages.window import microseconds
 from rockdash.ui.parts import notices
 
 _HAND = "stage by hand"  # the cycle being edited: its start, end (µs) and seconds
@@ -42,7 +43,13 @@ def show(project: Project, review: Review, position: int) -> None:
     cycle, state = review.cycles.iloc[position], st.session_state
     number, seconds = int(cycle["cycle"]), max(ceil(cycle["seconds"]), 1)
     means = [f"{describe(name).title} {value:,.{2 * (value < 100)}f}" for name, value in review.means(position).items()]
-    st.caption(f"**Stable means of cycle {number}:** {markdown(' · '.join(means)) or 'none'}")
+    st.caption(
+        tr(
+            "**Stable means of cycle {number}:** {means}",
+            number=number,
+            means=markdown(" · ".join(means)) or tr("none"),
+        )
+    )
     if _HAND in state and state[_HAND][0] != cycle["start"]:  # the window has moved on
         _end()
         st.rerun()
@@ -55,29 +62,33 @@ def show(project: Project, review: Review, position: int) -> None:
     def save() -> str:
         project.check(number, state[_SPAN], state["stage reason"])
         _end()
-        return f"The stage of cycle {number} is saved."
+        return tr("The stage of cycle {number} is saved.", number=number)
 
     if _HAND in state:
         st.slider(
-            "Stable stage (s from the cycle's start). Drag here or across the chart. Pauses in it count too.",
+            tr("Stable stage (s from the cycle's start). Drag here or across the chart. Pauses in it count too."),
             0,
             seconds,
             key=_SPAN,
             persist_state="session",
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.text_input("Why", max_chars=200, key="stage reason", persist_state="session")
-            st.button("Save this stage", type="primary", on_click=notices.action(save, "stage"))
-            st.button("Cancel", on_click=_end)
+            st.text_input(tr("Why"), max_chars=200, key="stage reason", persist_state="session")
+            st.button(tr("Save this stage"), type="primary", on_click=notices.action(save, "stage"))
+            st.button(tr("Cancel"), on_click=_end)
         notices.show_errors("stage")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         if cycle["checked"]:
-            by_hand = f" Its stage was set by hand: {markdown(cycle['by_hand'])}" if pd.notna(cycle["by_hand"]) else ""
-            st.markdown(f"Cycle {number} is checked.{by_hand}", width="content")
-            st.button("Take that back", on_click=notices.action(lambda: project.uncheck(number)))
+            by_hand = (
+                " " + tr("Its stage was set by hand: {by_hand}", by_hand=markdown(cycle["by_hand"]))
+                if pd.notna(cycle["by_hand"])
+                else ""
+            )
+            st.markdown(tr("Cycle {number} is checked.", number=number) + by_hand, width="content")
+            st.button(tr("Take that back"), on_click=notices.action(lambda: project.uncheck(number)))
         else:
             st.button(
-                "Mark as checked", icon=":material/check:", on_click=notices.action(lambda: project.check(number))
+                tr("Mark as checked"), icon=":material/check:", on_click=notices.action(lambda: project.check(number))
             )
-        st.button("Set its stage by hand", icon=":material/edit:", on_click=begin)
+        st.button(tr("Set its stage by hand"), icon=":material/edit:", on_click=begin)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from rockdash.analysis.review import FIRST_CLOCK_TIME, Review
 from rockdash.channels import SECOND
+from rockdash.language import tr
 
 _DAY = 86_400 * SECOND
 _NARROWEST = 5 * SECOND
@@ -66,7 +67,7 @@ def navigation(review: Review) -> None:
             labels = dict(zip(dated, pd.to_datetime(dated, unit="D").strftime("%Y-%m-%d"), strict=True))
             state["stage_day"] = min(dated, key=lambda day: abs(day - middle // _DAY))
             st.selectbox(
-                "Day",
+                tr("Day"),
                 dated,
                 format_func=labels.__getitem__,
                 key="stage_day",
@@ -78,17 +79,17 @@ def navigation(review: Review) -> None:
             state["stage_cycle"] = int(here["cycle"])
             low, high = int(cycles["cycle"].min()), int(cycles["cycle"].max())
             st.number_input(
-                "Cycle", low, high, key="stage_cycle", width=136, on_change=_show_nearest, args=(review, "cycle")
+                tr("Cycle"), low, high, key="stage_cycle", width=136, on_change=_show_nearest, args=(review, "cycle")
             )
             if cycles["ring"].notna().any():
                 state["stage_ring"] = None if pd.isna(here["ring"]) else int(here["ring"])
                 st.number_input(
-                    "Ring", step=1, key="stage_ring", width=136, on_change=_show_nearest, args=(review, "ring")
+                    tr("Ring"), step=1, key="stage_ring", width=136, on_change=_show_nearest, args=(review, "ring")
                 )
             elif cycles["chainage"].notna().any():
                 state["stage_chainage"] = None if pd.isna(here["chainage"]) else round(float(here["chainage"]), 1)
                 st.number_input(
-                    "Chainage (m)",
+                    tr("Chainage (m)"),
                     step=2.0,
                     format="%.1f",
                     key="stage_chainage",
@@ -101,18 +102,20 @@ def navigation(review: Review) -> None:
             "",
             icon=":material/chevron_left:",
             key="earlier",
-            help="Earlier",
+            help=tr("Earlier"),
             on_click=go_to,
             args=(start - width, start),
         )
         st.button(
-            "", icon=":material/chevron_right:", key="later", help="Later", on_click=go_to, args=(end, end + width)
+            "", icon=":material/chevron_right:", key="later", help=tr("Later"), on_click=go_to, args=(end, end + width)
         )
         if len(cycles):
-            st.button("Cycle", help="Zoom to this cycle", on_click=go_to, args=review.around(review.nearest(middle)))
+            st.button(
+                tr("Cycle"), help=tr("Zoom to this cycle"), on_click=go_to, args=review.around(review.nearest(middle))
+            )
         if dated:
-            st.button("Day", help="Show this whole day", on_click=_show_day, args=(state["stage_day"],))
-        st.button("All", help="Show the whole drive", on_click=go_to, args=review.extent)
+            st.button(tr("Day"), help=tr("Show this whole day"), on_click=_show_day, args=(state["stage_day"],))
+        st.button(tr("All"), help=tr("Show the whole drive"), on_click=go_to, args=review.extent)
 
 
 def _show_day(day: int) -> None:

@@ -6,32 +6,33 @@ import streamlit as st
 
 from rockdash.analysis.review import Review
 from rockdash.channels import describe, is_kept
+from rockdash.language import tr
 from rockdash.plots.traces import stage_traces
 from rockdash.project import Project
-from rockdash.ui.data import stage_check, stage_controls, stage_views, stage_window
+from rockdash.ui.data.stages import check, controls, views, window
 from rockdash.ui.parts import cycle_lists, notices, widgets
 from rockdash.ui.parts.chart import chart
 
 
 def _traces(project: Project, review: Review, after: bool, channels: list[str]) -> None:
-    stage_window.navigation(review)
-    start, end = stage_window.window(review)
-    on_drag = stage_check.dragged if stage_check.on_trial() else partial(stage_window.on_zoom, review)
+    window.navigation(review)
+    start, end = window.window(review)
+    on_drag = check.dragged if check.on_trial() else partial(window.on_zoom, review)
     figure = stage_traces(review.view(start, end), after, channels)
     chart(figure, "stages", on_drag, scroll_to=st.session_state.get("stage_jumps", 0))
-    st.caption("Drag to zoom in, down to single rows; double-click to zoom out. Unshaded time is stoppage.")
+    st.caption(tr("Drag to zoom in, down to single rows; double-click to zoom out. Unshaded time is stoppage."))
     if len(review.cycles):
-        stage_check.show(project, review, position := review.nearest((start + end) // 2))
+        check.show(project, review, position := review.nearest((start + end) // 2))
         cycle_lists.exclusion(project, review.cycles.iloc[position])
 
 
 def _view(review: Review) -> str:
     if "stage_cycle_wanted" in st.session_state or "stage_view" not in st.session_state:
         st.session_state["stage_view"] = "traces"
-    titles = stage_views.VIEWS if len(review.cycles) else {"traces": "Traces"}
+    titles = views.VIEWS if len(review.cycles) else {"traces": tr("Traces")}
     return (
         st.segmented_control(
-            "View",
+            tr("View"),
             list(titles),
             format_func=titles.__getitem__,
             required=True,
@@ -49,31 +50,31 @@ def show(project: Project) -> None:
         notices.show_errors()
     samples, (picture, panel) = project.extract(), st.columns([3, 1], gap="medium")
     with panel:
-        rule = stage_controls.sliders(project)
-        review = Review(project, rule, stage_check.on_trial())
-        hint = "Every row as it was logged, or only the stable rows that enter the means."
-        after = widgets.choice("Rows shown", {False: "Before", True: "After"}, width="stretch", help=hint)
-        stage_controls.totals(review, unsaved=rule != project.settings.stage_rule)
+        rule = controls.sliders(project)
+        review = Review(project, rule, check.on_trial())
+        hint = tr("Every row as it was logged, or only the stable rows that enter the means.")
+        after = widgets.choice(tr("Rows shown"), {False: tr("Before"), True: tr("After")}, width="stretch", help=hint)
+        controls.totals(review, unsaved=rule != project.settings.stage_rule)
         channels = samples.channels
         if any(map(is_kept, channels)):
             channels = st.multiselect(
-                "Traces",
+                tr("Traces"),
                 channels,
                 channels[:8],
                 lambda name: describe(name).label,
                 key="traces",
                 persist_state="session",
             )
-    views = {"sheet": stage_views.contact_sheet, "overlay": stage_views.overlay, "effects": stage_views.effects}
+    drawers = {"sheet": views.contact_sheet, "overlay": views.overlay, "effects": views.effects}
     with picture:
         if (view := _view(review)) in views:
-            views[view](review)
+            drawers[view](review)
         else:
             _traces(project, review, after, channels)
     sections = {
-        "suspicious": ("Suspicious cycles", partial(cycle_lists.suspicious, review)),
-        "classes": ("Kept by class", partial(cycle_lists.by_class, review)),
-        "changes": ("Changed by the sliders", partial(cycle_lists.changes, review)),
-        "all": ("All cycles, as saved", partial(cycle_lists.all_cycles, samples)),
+        "suspicious": (tr("Suspicious cycles"), partial(cycle_lists.suspicious, review)),
+        "classes": (tr("Kept by class"), partial(cycle_lists.by_class, review)),
+        "changes": (tr("Changed by the sliders"), partial(cycle_lists.changes, review)),
+        "all": (tr("All cycles, as saved"), partial(cycle_lists.all_cycles, samples)),
     }
     widgets.tabs(sections, "stages_tab")

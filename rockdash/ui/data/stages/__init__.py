@@ -1,0 +1,1 @@
+"""The Stages page: its controls, its window on the drive and its charts."""

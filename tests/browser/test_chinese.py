@@ -1,0 +1,37 @@
+"""The dashboard in a Chinese browser."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from rockdash import api
+from tests.browser.dashboard import Dashboard
+
+SENTENCE = re.compile(r"[A-Za-z][a-z]+(?:,? [a-z]{2,}){2,}")
+
+
+def english_on(tab):
+    return set(SENTENCE.findall(tab.page.locator("body").inner_text()))
+
+
+@pytest.mark.parametrize("kind", ["tunnel", "rig"])
+def test_every_page_is_chinese_while_another_browser_stays_english(start, browser, tmp_path, kind):
+    api.demo(tmp_path / "demo", kind)
+    english = start(tmp_path / "demo").open()
+    chinese = Dashboard(browser, english.page.url.rstrip("/"), locale="zh-CN").open()
+    pages, found = chinese.page.get_by_test_id("stSidebarNavLink"), set()
+    assert pages.count() >= 8
+    for number in range(pages.count()):
+        pages.nth(number).click()
+        assert re.fullmatch(r"[\u4e00-\u9fff]+", chinese.settle().main.locator("h1").first.inner_text().strip())
+        found |= english_on(chinese)
+        if folder := os.environ.get("ROCKDASH_SCREENSHOTS"):
+            chinese.screenshot(Path(folder, f"{kind}-{number}.png"))
+        for tab in chinese.main.get_by_role("tab").locator("visible=true").all()[1:]:
+            tab.click()
+            found |= english_on(chinese.settle())
+    chinese.page.context.close()
+    assert found == set()
+    assert english_on(english.go("Report"))

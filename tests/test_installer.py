@@ -1,0 +1,36 @@
+"""Why an installation failed, and what a missing model library costs."""
+
+import pytest
+
+from rockdash import installer
+from rockdash.models.learners import libraries
+
+NO_WHEEL = "ERROR: No matching distribution found for catboost==1.2.8"
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        (NO_WHEEL, "no_wheel"),
+        (f"WARNING: Retrying (Retry(total=1)) after connection broken by NewConnectionError\n{NO_WHEEL}", "no_network"),
+        ("ERROR: Could not install packages due to an OSError: [Errno 28] No space left on device", "no_space"),
+        ("HINT: This error might have occurred since this system does not have Windows Long Path support", "long_path"),
+        ("ERROR: Invalid requirement", "other"),
+    ],
+)
+def test_a_failure_names_its_cause(output, cause):
+    assert installer.cause_in(output) == cause
+
+
+@pytest.mark.parametrize(
+    ("error", "named"),
+    [("Library not loaded: @rpath/libomp.dylib", "libomp"), ("[WinError 126] Error loading c10.dll", r"Visual C\+\+")],
+)
+def test_a_library_that_does_not_load_says_what_it_lacks(monkeypatch, error, named):
+    def fail(name):
+        raise OSError(error)
+
+    monkeypatch.setattr(libraries, "find_spec", bool)
+    monkeypatch.setattr(libraries, "import_module", fail)
+    with pytest.raises(libraries.Unavailable, match=named):
+        libraries.load("lightgbm")
