@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rockdash import api
+from rockdash.project.demo import create_demo
 from tests.browser.dashboard import Dashboard
 
 SENTENCE = re.compile(r"[A-Za-z][a-z]+(?:,? [a-z]{2,}){2,}")
@@ -18,7 +18,7 @@ def english_on(tab):
 
 @pytest.mark.parametrize("kind", ["tunnel", "rig"])
 def test_every_page_is_chinese_while_another_browser_stays_english(start, browser, tmp_path, kind):
-    api.demo(tmp_path / "demo", kind)
+    create_demo(tmp_path / "demo", kind)
     english = start(tmp_path / "demo").open()
     chinese = Dashboard(browser, english.page.url.rstrip("/"), locale="zh-CN").open()
     pages, found = chinese.page.get_by_test_id("stSidebarNavLink"), set()

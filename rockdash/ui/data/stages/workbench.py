@@ -67,7 +67,7 @@ def show(project: Project) -> None:
             )
     drawers = {"sheet": views.contact_sheet, "overlay": views.overlay, "effects": views.effects}
     with picture:
-        if (view := _view(review)) in views:
+        if (view := _view(review)) in drawers:
             drawers[view](review)
         else:
             _traces(project, review, after, channels)
