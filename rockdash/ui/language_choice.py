@@ -38,6 +38,7 @@ def _own_words() -> str:
         '[data-testid="stFileUploaderDropzone"] button p': tr("Upload"),
         '[data-testid="stFileUploaderDropzoneInstructions"] > div': tr("Or drag files here, up to 1 GB each"),
         '[data-testid="InputInstructions"]': tr("Not applied yet"),
+        '[data-testid="stSkipToContent"]': tr("Skip to main content"),
     }
     return "".join(
         f"{part}, {part} * {{ font-size: 0 !important; }} "

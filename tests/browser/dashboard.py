@@ -31,7 +31,7 @@ def serve(home, *arguments, command=(sys.executable, "-m", "rockdash", "serve"),
         [*command, *map(str, arguments), port_option, str(port)], env=environment, cwd=home.parent
     )
     try:
-        for _ in range(600):
+        for _ in range(PATIENCE // 50):
             with socket.socket() as probe:
                 if probe.connect_ex(("127.0.0.1", port)) == 0 or server.poll() is not None:
                     break

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from rockdash.language import speaking, tr
 from rockdash.project.demo import create_demo
 from tests.browser.dashboard import Dashboard
 
@@ -13,14 +14,15 @@ SENTENCE = re.compile(r"[A-Za-z][a-z]+(?:,? [a-z]{2,}){2,}")
 
 
 def english_on(tab):
-    return set(SENTENCE.findall(tab.page.locator("body").inner_text()))
+    text = tab.page.locator("body").inner_text()
+    return set(SENTENCE.findall(text)) - {"Skip to main content"}  # Streamlit's own, which a style sheet writes over
 
 
 @pytest.mark.parametrize("kind", ["tunnel", "rig"])
 def test_every_page_is_chinese_while_another_browser_stays_english(start, browser, tmp_path, kind):
     create_demo(tmp_path / "demo", kind)
     english = start(tmp_path / "demo").open()
-    chinese = Dashboard(browser, english.page.url.rstrip("/"), locale="zh-CN").open()
+    chinese = Dashboard(browser, english.page.evaluate("location.origin"), locale="zh-CN").open()
     pages, found = chinese.page.get_by_test_id("stSidebarNavLink"), set()
     assert pages.count() >= 8
     for number in range(pages.count()):
@@ -35,3 +37,13 @@ def test_every_page_is_chinese_while_another_browser_stays_english(start, browse
     chinese.page.context.close()
     assert found == set()
     assert english_on(english.go("Report"))
+
+
+def test_a_change_of_language_loses_no_note_and_the_contact_sheet_follows(start, demo):
+    user = start(demo.path).open().fill("Note", "told the shift boss", submit=False)
+    user.page.get_by_text("中文", exact=True).click()
+    with speaking("zh"):
+        user.sees(tr("Acknowledge")).settle().click(tr("Acknowledge"))
+        assert "told the shift boss" in (demo.path / "project.json").read_text(encoding="utf-8")
+        user.go(tr("Stages")).press(tr("Contact sheet"))
+        assert user.main.get_by_placeholder(tr("Any class")).count() == 1

@@ -254,6 +254,7 @@ def _tools(editor: Editor) -> None:
     ]
     with st.expander(tr("Undo: earlier revisions")):
         key = f"revision before {editor.revision}"
+        widgets.relabelled(key)
         st.selectbox(
             tr("Revision"), range(len(titles) - 2, -1, -1), None, titles.__getitem__, key, placeholder=tr("Choose one")
         )

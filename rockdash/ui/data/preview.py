@@ -9,7 +9,7 @@ from rockdash.language import tr
 from rockdash.project import Preview
 from rockdash.reading.layout import KEEPING, KIND_CHANNELS, KIND_LABELS, Layout
 from rockdash.reading.numbers import parse_numbers
-from rockdash.ui.parts import notices
+from rockdash.ui.parts import notices, widgets
 
 _FEW = 12
 
@@ -76,7 +76,7 @@ def _controls(key: str, layout: Layout, header: list[str], chosen: Layout) -> La
                     options,
                     options.index(column),
                     lambda name: name or tr("(none)"),
-                    key=f"column {channel} {key}",
+                    key=widgets.relabelled(f"column {channel} {key}"),
                 )
                 if picked != column:
                     columns[channel] = picked
@@ -90,7 +90,7 @@ def _controls(key: str, layout: Layout, header: list[str], chosen: Layout) -> La
                         list(names),
                         list(names).index(unit),
                         names.__getitem__,
-                        key=f"unit {channel} {key}",
+                        key=widgets.relabelled(f"unit {channel} {key}"),
                         label_visibility="collapsed",
                         width=112,
                     )

@@ -10,7 +10,7 @@ from rockdash.project import Project
 from rockdash.ratings import RATINGS
 from rockdash.settings import Settings, written
 from rockdash.ui.gate import is_local
-from rockdash.ui.parts import notices
+from rockdash.ui.parts import notices, widgets
 
 _DIRECTIONS = Labels(
     {"auto": N_("Tell from the data"), "increasing": N_("Chainage increases"), "decreasing": N_("Chainage decreases")}
@@ -59,7 +59,7 @@ def _load(settings: Settings) -> None:
 
 
 def _bound(name: str) -> dict[str, Any]:
-    return {"key": f"setting {name}", "persist_state": "session"}
+    return {"key": widgets.relabelled(f"setting {name}"), "persist_state": "session"}
 
 
 def _bands() -> None:

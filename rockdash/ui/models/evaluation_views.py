@@ -26,7 +26,7 @@ def confusion(project: Project, run: Run) -> None:
     with left:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.subheader(tr("Confusion matrix"), anchor=False)
-            as_shares = widgets.choice(tr("Cells"), {False: tr("Counts"), True: tr("Shares")}, hidden=True)
+            as_shares = widgets.choice(tr("Cells"), {False: tr("Counts"), True: tr("Shares")}, hidden=True, key="cells")
         chart(plots.confusion_matrix(run.confusion, run.scheme, as_shares), "confusion-matrix", on_click=click)
         st.caption(
             " ".join(
@@ -102,7 +102,7 @@ def confidence(run: Run, rivals: list[Run]) -> None:
 def leaderboard(run: Run, rivals: list[Run]) -> None:
     st.subheader(tr("Leaderboard"), anchor=False, help=tr("Every model and baseline on the same held-out samples."))
     board, titles = ranking.leaderboard(rivals), scoreboard.TITLES
-    score = widgets.choice(tr("Score"), titles, hidden=True)
+    score = widgets.choice(tr("Score"), titles, hidden=True, key="score")
     chart(plots.score_intervals(board, score, titles[score], list(board["is_model"])), "leaderboard")
     widgets.show_table(tables.leaderboard(board), "leaderboard")
     low, high = bootstrap.interval(bootstrap.stratified_accuracies(run.confusion, run.recipe.seed))

@@ -127,6 +127,7 @@ def exclusion(project: Project, cycle: pd.Series) -> None:
             tr("Reason"),
             placeholder=tr("Why cycle {number} should not be trained on", number=number),
             label_visibility="collapsed",
+            key=f"reason {number}",
         )
         excluded = st.form_submit_button(tr("Exclude cycle {number}", number=number))
     if excluded and not reason.strip():

@@ -64,7 +64,7 @@ def chosen_run(opened: Project, page: str) -> Run:
     }
     ids = list(titles)
     at = ids.index(st.session_state["run"] if st.session_state.get("run") in titles else in_use.id)
-    key = f"run on {page}"
+    key = widgets.relabelled(f"run on {page}")
 
     def carry_over() -> None:
         st.session_state["run"] = st.session_state[key]

@@ -13,7 +13,7 @@ import streamlit as st
 
 from rockdash.escaping import csv_text, markdown
 from rockdash.files import safe_name
-from rockdash.language import tr
+from rockdash.language import current, tr
 from rockdash.plots.tables import Columns, Table
 from rockdash.progress import Progress
 from rockdash.project import Project
@@ -81,6 +81,15 @@ def choice(label: str, titles: Mapping[Any, str], hidden: bool = False, **option
     """One of a few things side by side, each under its title. The first is the default."""
     options |= {"format_func": titles.__getitem__, "label_visibility": "collapsed" if hidden else "visible"}
     return st.segmented_control(label, list(titles), default=next(iter(titles)), required=True, **options)
+
+
+def relabelled(key: str) -> str:
+    """The key of a select box, whose choice is sent again in a new language: the browser knows it only by its text."""
+    state = st.session_state
+    if state.get(f"{key} language") != current() and key in state:
+        state[key] = state[key]
+    state[f"{key} language"] = current()
+    return key
 
 
 def tabs(sections: Mapping[str, tuple[str, Callable[[], None]]], key: str) -> None:

@@ -33,10 +33,14 @@ def contact_sheet(review: Review) -> None:
         N_("Day"): days,
         N_("Flag"): cycles["why"].mask(cycles["why"] == ""),
     }
-    blanks = {tr("Class"): tr("Any class"), tr("Day"): tr("Any day"), tr("Flag"): tr("Any flag")}
+    blanks = {"Class": tr("Any class"), "Day": tr("Any day"), "Flag": tr("Any flag")}
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for name, values in facets.items():
-            options: dict[str, Any] = {"key": f"sheet {name}", "persist_state": "session", "width": 150}
+            options: dict[str, Any] = {
+                "key": widgets.relabelled(f"sheet {name}"),
+                "persist_state": "session",
+                "width": 150,
+            }
             chosen = st.selectbox(
                 tr(name), sorted(values.dropna().unique()), None, lambda value: str(value).removesuffix(" 00:00:00"),
                 placeholder=blanks[name], label_visibility="collapsed", **options,

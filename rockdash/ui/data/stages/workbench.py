@@ -53,7 +53,9 @@ def show(project: Project) -> None:
         rule = controls.sliders(project)
         review = Review(project, rule, check.on_trial())
         hint = tr("Every row as it was logged, or only the stable rows that enter the means.")
-        after = widgets.choice(tr("Rows shown"), {False: tr("Before"), True: tr("After")}, width="stretch", help=hint)
+        after = widgets.choice(
+            tr("Rows shown"), {False: tr("Before"), True: tr("After")}, width="stretch", help=hint, key="rows shown"
+        )
         controls.totals(review, unsaved=rule != project.settings.stage_rule)
         channels = samples.channels
         if any(map(is_kept, channels)):
@@ -62,7 +64,7 @@ def show(project: Project) -> None:
                 channels,
                 channels[:8],
                 lambda name: describe(name).label,
-                key="traces",
+                key=widgets.relabelled("traces"),
                 persist_state="session",
             )
     drawers = {"sheet": views.contact_sheet, "overlay": views.overlay, "effects": views.effects}
