@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from rockdash.language import LANGUAGES, current, follow, tr
+from rockdash.ui.parts import widgets
 
 _COOKIE = "rockdash-language"
 _by_tab: dict[str, str] = {}  # by session, since callbacks, fragments and dialogs run without the page around them
@@ -54,15 +55,7 @@ def show() -> None:
         state["language"] = state["language shown"]
 
     state["language shown"] = current()
-    st.segmented_control(
-        tr("Language"),
-        list(LANGUAGES),
-        format_func=LANGUAGES.__getitem__,
-        required=True,
-        key="language shown",
-        on_change=choose,
-        label_visibility="collapsed",
-    )
+    widgets.choice(tr("Language"), LANGUAGES, hidden=True, default=None, key="language shown", on_change=choose)
     cookie = f"{_COOKIE}={state['language']}" if "language" in state else ""
     _apply(key="page-language", data={"language": current(), "cookie": cookie})
     if current() != "en":

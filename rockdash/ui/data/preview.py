@@ -57,14 +57,7 @@ def _kept(key: str, layout: Layout, raw: pd.DataFrame) -> dict[str, str]:
 
 
 def _controls(key: str, layout: Layout, header: list[str], chosen: Layout) -> Layout:
-    kind = st.segmented_control(
-        tr("This file is"),
-        list(KIND_LABELS),
-        default=layout.kind or "log",
-        format_func=KIND_LABELS.__getitem__,
-        required=True,
-        key=f"kind {key}",
-    )
+    kind = widgets.choice(tr("This file is"), KIND_LABELS, default=layout.kind or "log", key=f"kind {key}")
     columns, units = dict(chosen.columns), dict(chosen.units)
     with st.container(horizontal=True, gap="small"):
         for channel in KIND_CHANNELS[kind]:

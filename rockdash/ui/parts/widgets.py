@@ -78,9 +78,13 @@ def table(data: pd.DataFrame, columns: Columns, name: str, **options: Any) -> An
 
 
 def choice(label: str, titles: Mapping[Any, str], hidden: bool = False, **options: Any) -> Any:
-    """One of a few things side by side, each under its title. The first is the default."""
+    """One of a few things side by side, each under its title.
+
+    The first is the default, unless `default` names another, or is None because the session holds the choice.
+    """
+    options.setdefault("default", next(iter(titles)))
     options |= {"format_func": titles.__getitem__, "label_visibility": "collapsed" if hidden else "visible"}
-    return st.segmented_control(label, list(titles), default=next(iter(titles)), required=True, **options)
+    return st.segmented_control(label, list(titles), required=True, **options)
 
 
 def relabelled(key: str) -> str:

@@ -8,7 +8,7 @@ from rockdash.analysis.review import Review
 from rockdash.language import N_, Labels, tr
 from rockdash.project import Project
 from rockdash.settings import Settings, StageRule
-from rockdash.ui.parts import notices
+from rockdash.ui.parts import notices, widgets
 
 _RULES = Labels({"fixed": N_("Fixed"), "plateau": N_("Share of plateau")})
 
@@ -44,11 +44,10 @@ def sliders(project: Project) -> StageRule:
             _load(saved.stage_rule)
         state["stage_start"] = saved
     rule: StageRule = state["trial_rule"]
-    st.segmented_control(
+    widgets.choice(
         tr("Threshold rule"),
-        list(_RULES),
-        format_func=_RULES.__getitem__,
-        required=True,
+        _RULES,
+        default=None,
         width="stretch",
         help=tr(
             "The paper's fixed 10 mm/min keeps most of the ramp when the plateau is near 60 mm/min. A share "

@@ -30,17 +30,7 @@ def _view(review: Review) -> str:
     if "stage_cycle_wanted" in st.session_state or "stage_view" not in st.session_state:
         st.session_state["stage_view"] = "traces"
     titles = views.VIEWS if len(review.cycles) else {"traces": tr("Traces")}
-    return (
-        st.segmented_control(
-            tr("View"),
-            list(titles),
-            format_func=titles.__getitem__,
-            required=True,
-            key="stage_view",
-            label_visibility="collapsed",
-        )
-        or "traces"
-    )
+    return widgets.choice(tr("View"), titles, hidden=True, default=None, key="stage_view") or "traces"
 
 
 @st.fragment  # so that a slider does not redraw the frame around the page
