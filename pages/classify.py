@@ -31,7 +31,7 @@ choices = {
 }
 with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
     titles = {name: f"{title} ({len(rows):,})" for name, (title, rows) in choices.items()}
-    shown = choices[widgets.choice(tr("Samples"), titles, hidden=True)][1]
+    shown = choices[widgets.choice(tr("Samples"), titles, "samples shown", hidden=True)][1]
     widgets.download_csv(tr("Download all as CSV"), table, "classified", type="primary")
 
 columns: Columns = {"predicted": tr("Predicted"), "trained_on": tr("Trained on")}

@@ -20,9 +20,9 @@ samples = prerequisites.samples(project)
 kinds = {"model": KINDS["model"]} if samples.is_rig else KINDS
 with st.container(horizontal=True, horizontal_alignment="distribute"):
     kind = widgets.choice(tr("Report"), kinds, hidden=True, key="report kind", persist_state="session")
-    own = {current(): tr("As on screen")} | {code: name for code, name in LANGUAGES.items() if code != current()}
-    language = widgets.choice(
-        tr("Language of the report"), own, hidden=True, key=f"report language {current()}", persist_state="session"
+    languages = {"auto": tr("As on screen"), **LANGUAGES}
+    wish = widgets.choice(
+        tr("Language of the report"), languages, "report language", hidden=True, persist_state="session"
     )
 scope = report_range.choose(samples, project)
 offered = [name for name in SECTIONS[kind] if samples.is_rig or name != "spectrograms"]
@@ -40,7 +40,7 @@ save = notices.action(lambda: project.prefer(author=state["author"], comments=st
 with st.container(horizontal=True):
     author = st.text_input(tr("Geologist"), max_chars=80, key="author", on_change=save, width=220)
     comments = st.text_area(tr("Comments"), max_chars=LONGEST_COMMENTS, height=68, key="comments", on_change=save)
-order = Order(scope, kind, sections, author, comments, language)
+order = Order(scope, kind, sections, author, comments, current() if wish == "auto" else wish)
 
 
 def ask_for(what: str) -> None:

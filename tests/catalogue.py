@@ -58,4 +58,4 @@ if __name__ == "__main__":
     for language in LANGUAGES.keys() - {"en"}:
         (catalogue := read(language)).update(template(), no_fuzzy_matching=True, update_creation_date=False)
         write(language, catalogue)
-        print(f"{catalogue_file(language)}: {sum(not any(message.string) for message in catalogue)} to translate")
+        print(f"{catalogue_file(language)}: {sum(not any(message.string or ()) for message in catalogue)} to translate")

@@ -1,5 +1,7 @@
 """Small inputs whose right answers can be worked out by hand."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -146,3 +148,6 @@ def planted():
     rows = shift(30)
     rows.loc[17 * 180 + 60 : 17 * 180 + 119, ["penetration", "advance_rate", "torque"]] /= 3
     return rows
+
+
+ENGLISH_SENTENCE = re.compile(r"[A-Za-z][a-z]+(?:,? [a-z]{2,}){2,}")

@@ -4,6 +4,8 @@ import pytest
 
 from rockdash import installer
 from rockdash.models.learners import libraries
+from tests import made_up
+from tests.test_cli import rockdash
 
 NO_WHEEL = "ERROR: No matching distribution found for catboost==1.2.8"
 
@@ -34,3 +36,17 @@ def test_a_library_that_does_not_load_says_what_it_lacks(monkeypatch, error, nam
     monkeypatch.setattr(libraries, "import_module", fail)
     with pytest.raises(libraries.Unavailable, match=named):
         libraries.load("lightgbm")
+
+
+def test_a_stack_does_without_a_library_that_fails_and_its_run_says_so(project, tmp_path, monkeypatch):
+    (tmp_path / "catboost.py").write_text("raise ImportError('DLL load failed while importing _catboost')")
+    made_up.add(project, made_up.cycles(120), "cycles.csv")
+
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    train = "train", project.path, "--model", "stacking", "--meta", "lr", "--warmup", 130, "--combination"
+    assert "CatBoost" in rockdash(*train, "all:catboost", fails=True)
+    rockdash(*train, "all:lr+catboost+knn")
+    (note,) = (note for note in project.run().record.notes if note.kind == "learner_left_out")
+    assert "CatBoost" in note.text
+    assert "Visual C++" in note.text
+    assert project.run().summary()["accuracy"] > 0.9

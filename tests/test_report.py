@@ -1,11 +1,13 @@
 """The report, the workbook, verify, and users' text on its way through them."""
 
 import io
+import itertools
 import json
 import re
 import zipfile
 from datetime import date
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import pytest
@@ -97,6 +99,22 @@ def test_the_workbook(small, tmp_path):
     with zipfile.ZipFile(tmp_path / "r.xlsx") as parts:
         assert all(b'state="frozen"' in parts.read(f"xl/worksheets/sheet{number}.xml") for number in range(1, 5))
         assert b"FF0F9B77" in parts.read("xl/styles.xml")  # the colour of class III
+
+
+def test_a_chinese_report_and_workbook_have_the_same_figures_in_the_same_order(shared_demo, tmp_path):
+    for language, suffix in itertools.product(("en", "zh"), ("xlsx", "html")):
+        write_report(shared_demo, tmp_path / f"{language}.{suffix}", language=language)
+    english, chinese = sheets(tmp_path / "en.xlsx"), sheets(tmp_path / "zh.xlsx")
+    for (name, sheet), original in zip(chinese.items(), english.values(), strict=True):
+        assert not name.isascii()
+        assert not sheet.columns[0].isascii()
+        np.testing.assert_array_equal(sheet.select_dtypes("number"), original.select_dtypes("number"))
+    english, chinese = ((tmp_path / f"{language}.html").read_text(encoding="utf-8") for language in ("en", "zh"))
+    assert '<html lang="zh' in chinese
+    assert "桩号" in chinese
+    texts = [re.sub(r"(?s)<(script|style).*?</\1>|<.*?>", "\n", page) for page in (english, chinese)]
+    assert made_up.ENGLISH_SENTENCE.findall(texts[1]) == []
+    assert sorted(re.findall(r"[\d.]+%", texts[0])) == sorted(re.findall(r"[\d.]+%", texts[1])) != []
 
 
 def test_users_text_stays_text_in_csv_and_in_the_workbook(project, tmp_path):

@@ -76,18 +76,17 @@ def _levels(table: pd.DataFrame, column: str) -> pd.DataFrame:
 
 
 def _sections(ground: Ground) -> Table:
-    parts = [intervals.assign(kind=KINDS[kind]) for kind, intervals in class_sections(ground).items()]
-    table = pd.concat([*parts, _levels(ground.warnings, "level").assign(kind=KINDS["warning"])], ignore_index=True)
+    kinds = {**class_sections(ground), "warning": _levels(ground.warnings, "level")}
+    table = pd.concat([intervals.assign(kind=kind) for kind, intervals in kinds.items()], ignore_index=True)
     table = table.assign(length=table["to"] - table["from"], along=table["from"] * (-1 if ground.backwards else 1))
+    table = table.sort_values(["kind", "along"]).assign(kind=table["kind"].map(dict(KINDS)))
     length: Columns = {
         "length": (tr("Length (m)") if ground.by_chainage else tr("Length (cycles)"), "%,.1f"),
         "class": tr("Class"),
     }
     length |= {"level": tr("Level"), "reason": tr("Reason"), "note": tr("Acknowledged")}
     logged: Columns = {name: (title, "%.2f") if name in RATINGS else title for name, title in ground.logged.items()}
-    return tables.section_table(
-        ground, table.sort_values(["kind", "along"]), {"kind": tr("Kind")}, length | logged, numbers=True
-    )
+    return tables.section_table(ground, table, {"kind": tr("Kind")}, length | logged, numbers=True)
 
 
 def _cycles(ground: Ground, channels: list[str]) -> Table:

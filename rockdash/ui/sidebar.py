@@ -9,8 +9,10 @@ from rockdash.language import N_, tr, trn
 from rockdash.project import Project, library
 from rockdash.ui import session
 from rockdash.ui.gate import is_local
-from rockdash.ui.parts import background, editing, notices
-from rockdash.ui.parts.widgets import progress_bar
+from rockdash.ui.parts import background, editing, notices, widgets
+
+_DONE, _BEHIND = ":green[:material/check_circle:] ", ":orange[:material/history:] "
+_TO_DO = ":gray[:material/radio_button_unchecked:] "
 
 
 def show() -> None:
@@ -29,14 +31,8 @@ def show() -> None:
     if name and st.query_params.get("project") != name:
         st.query_params["project"] = name  # so that a refresh or a bookmark comes back to it
     with st.sidebar:
-        names = sorted(known, key=str.casefold)
-        chosen = st.selectbox(
-            tr("Project"),
-            names,
-            names.index(name) if name else None,
-            key=f"project {name}",
-            placeholder=tr("Choose one"),
-        )
+        names = widgets.as_written(sorted(known, key=str.casefold))
+        chosen = widgets.select(tr("Project"), names, f"project {name}", default=name, placeholder=tr("Choose one"))
         if chosen and chosen != name:
             session.switch_to(known[chosen])
             st.rerun()
@@ -56,26 +52,30 @@ def show() -> None:
 def _steps(project: Project) -> None:
     manifest = project.manifest
     files = len(manifest.data_files)
-    steps = {
-        trn("{count:,} data file", "{count:,} data files", files) if files else tr("Add data"): bool(files),
-        tr("Classes mapped") if manifest.logged_classes else tr("Add classes"): bool(manifest.logged_classes),
-        tr("{model} in use", model=project.run().family.label) if manifest.runs else tr("Train a model"): bool(
-            manifest.runs
-        ),
-    }
-    marks = {True: ":green[:material/check_circle:]", False: ":gray[:material/radio_button_unchecked:]"}
-    st.markdown("  \n".join(f"{marks[done]} {text}" for text, done in steps.items()))
+    lines = [
+        _DONE + trn("{count:,} data file", "{count:,} data files", files) if files else _TO_DO + tr("Add data"),
+        _DONE + tr("Classes mapped") if manifest.logged_classes else _TO_DO + tr("Add classes"),
+    ]
+    if not manifest.runs:
+        lines.append(_TO_DO + tr("Train a model"))
+    elif (run := project.run()).changes_since(manifest):
+        lines.append(_BEHIND + tr("{model} in use, out of date", model=run.family.label))
+    else:
+        lines.append(_DONE + tr("{model} in use", model=run.family.label))
+    st.markdown("  \n".join(lines))
 
 
 def project_form(key: str) -> None:
     """Create a project by name or, on this computer, open one by its folder."""
     with st.form(f"{key} new project", border=False):
-        name = st.text_input(tr("Name of a new project"), placeholder=tr("North heading"))
+        name = st.text_input(tr("Name of a new project"), placeholder=tr("North heading"), key=f"{key} name")
         create = st.form_submit_button(tr("Create project"), type="primary")
     folder, opened = "", False
     if is_local():
         with st.expander(tr("Open a project folder")), st.form(f"{key} open project", border=False):
-            folder = st.text_input(tr("Project folder"), help=tr("The folder that holds project.json."))
+            folder = st.text_input(
+                tr("Project folder"), help=tr("The folder that holds project.json."), key=f"{key} folder"
+            )
             opened = st.form_submit_button(tr("Open"))
     if create or opened:
         try:
@@ -101,5 +101,5 @@ def _demo(kind: str) -> Path:
     for path in (library.home() / english, library.home() / (name := tr(english))):
         if path in library.projects().values() and Project(path).manifest.synthetic:
             return path
-    with progress_bar() as progress:
+    with widgets.progress_bar() as progress:
         return create_demo(library.unused_path(name), kind, progress).path

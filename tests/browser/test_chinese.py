@@ -9,13 +9,16 @@ import pytest
 from rockdash.language import speaking, tr
 from rockdash.project.demo import create_demo
 from tests.browser.dashboard import Dashboard
-
-SENTENCE = re.compile(r"[A-Za-z][a-z]+(?:,? [a-z]{2,}){2,}")
+from tests.made_up import ENGLISH_SENTENCE
 
 
 def english_on(tab):
+    keyless = '[data-testid="stElementContainer"]:not([class*="st-key-"]):has(input, textarea, [role="radio"])'
+    assert tab.page.locator(keyless).all_inner_texts() == []  # such a control would be reset by a change of language
     text = tab.page.locator("body").inner_text()
-    return set(SENTENCE.findall(text)) - {"Skip to main content"}  # Streamlit's own, which a style sheet writes over
+    return set(ENGLISH_SENTENCE.findall(text)) - {
+        "Skip to main content"
+    }  # Streamlit's own, which a style sheet writes over
 
 
 @pytest.mark.parametrize("kind", ["tunnel", "rig"])
@@ -47,3 +50,12 @@ def test_a_change_of_language_loses_no_note_and_the_contact_sheet_follows(start,
         assert "told the shift boss" in (demo.path / "project.json").read_text(encoding="utf-8")
         user.go(tr("Stages")).press(tr("Contact sheet"))
         assert user.main.get_by_placeholder(tr("Any class")).count() == 1
+
+
+def test_a_half_filled_training_form_outlasts_a_change_of_language(start, demo):
+    user = start(demo.path).open("/train").choose("Model", "Random forest")
+    user.press("Advanced settings").fill("Lag (m)", "45")
+    user.page.get_by_text("中文", exact=True).click()
+    with speaking("zh"):
+        user.sees(tr("Advanced settings")).settle().click(tr("Train")).sees(tr("See the confusion matrix"))
+    assert (demo.runs()[-1].recipe.model, demo.runs()[-1].recipe.lag) == ("forest", 45)

@@ -254,10 +254,8 @@ def _tools(editor: Editor) -> None:
     ]
     with st.expander(tr("Undo: earlier revisions")):
         key = f"revision before {editor.revision}"
-        widgets.relabelled(key)
-        st.selectbox(
-            tr("Revision"), range(len(titles) - 2, -1, -1), None, titles.__getitem__, key, placeholder=tr("Choose one")
-        )
+        earlier = dict(reversed(list(enumerate(titles[:-1]))))
+        widgets.select(tr("Revision"), earlier, key, default=None, placeholder=tr("Choose one"))
         editor.button(
             tr("Go back to this revision"), lambda: editor.revert(key), help=tr("The present one is kept too.")
         )

@@ -72,7 +72,8 @@ def _receipt(project: Project) -> None:
         widgets.open_tab("data_tab", "add")
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        entry = entries[st.selectbox(tr("Receipt of"), list(names), len(names) - 1, names.__getitem__)]
+        newest = list(names)[-1]
+        entry = entries[widgets.select(tr("Receipt of"), names, f"receipt up to {newest}", default=newest)]
         st.button(tr("Change its mapping"), on_click=notices.action(remap, "receipt"))
         if st.button(tr("Remove…")):
             st.dialog(tr("Remove this file?"))(_confirm_removal)(project, entry, names[entry.id])

@@ -62,7 +62,9 @@ def pick_files(project: Project) -> None:
     )
     if is_local():
         with st.form("folder", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-            folder = st.text_input(tr("Or a folder on this computer, read in place"), placeholder=r"D:\TBM\logs")
+            folder = st.text_input(
+                tr("Or a folder on this computer, read in place"), placeholder=r"D:\TBM\logs", key="folder"
+            )
             if st.form_submit_button(tr("Look in folder")) and folder.strip():
                 _enqueue([path := Path(folder.strip().strip('"')).expanduser()])
                 st.session_state.setdefault("folders", []).append(path)
@@ -86,12 +88,11 @@ def preview_and_import(project: Project) -> None:
         state["previewed"] = next(iter(names))
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            at = list(names).index(state["previewed"])
-            source = state["previewed"] = st.selectbox(
+            source = state["previewed"] = widgets.select(
                 trn("{count:,} file waiting. Preview of", "{count:,} files waiting. Preview of", len(names)),
-                list(names),
-                at,
-                names.__getitem__,
+                names,
+                f"preview of {state['previewed']} {len(names)}",
+                default=state["previewed"],
             )
             start = st.button(trn("Import {count:,} file", "Import {count:,} files", len(names)), type="primary")
             if st.button(tr("Discard")):
@@ -107,6 +108,7 @@ def preview_and_import(project: Project) -> None:
         everywhere = bool(others) and slot.checkbox(
             tr("Apply to all files with these columns"),
             help=tr("They are read again from their originals, with the columns and units below."),
+            key="apply to all",
         )
         if others:
             fate = (

@@ -63,27 +63,18 @@ def _controls(key: str, layout: Layout, header: list[str], chosen: Layout) -> La
         for channel in KIND_CHANNELS[kind]:
             spec, column, unit = (describe(channel), layout.columns.get(channel, ""), layout.units.get(channel, ""))
             with st.container(horizontal=True, width=300, gap="xxsmall", vertical_alignment="bottom", wrap=False):
-                options = ["", *header]
-                picked = st.selectbox(
-                    spec.label,
-                    options,
-                    options.index(column),
-                    lambda name: name or tr("(none)"),
-                    key=widgets.relabelled(f"column {channel} {key}"),
-                )
+                options = {"": tr("(none)")} | widgets.as_written(filter(None, header))
+                picked = widgets.select(spec.label, options, f"column {channel} {key}", default=column)
                 if picked != column:
                     columns[channel] = picked
                     units.pop(channel, None)
                 elif column and spec.units:
-                    names = {"": tr("auto") if channel == "time" else f"{spec.unit} ?"} | {
-                        name: name for name in spec.units
-                    }
-                    stated = st.selectbox(
+                    unstated = tr("auto") if channel == "time" else f"{spec.unit} ?"
+                    stated = widgets.select(
                         tr("Unit of {channel}", channel=spec.label.lower()),
-                        list(names),
-                        list(names).index(unit),
-                        names.__getitem__,
-                        key=widgets.relabelled(f"unit {channel} {key}"),
+                        {"": unstated} | widgets.as_written(spec.units),
+                        f"unit {channel} {key}",
+                        default=unit,
                         label_visibility="collapsed",
                         width=112,
                     )
@@ -95,7 +86,13 @@ def _controls(key: str, layout: Layout, header: list[str], chosen: Layout) -> La
     conditions = chosen.conditions
     if kind == "recording" and "time" not in layout.columns:
         rate = st.number_input(
-            tr("Sampling rate (Hz), of all waiting files"), 0.1, 1e6, conditions.sample_rate, format="%g", width=300
+            tr("Sampling rate (Hz), of all waiting files"),
+            0.1,
+            1e6,
+            conditions.sample_rate,
+            format="%g",
+            key=f"rate {conditions.sample_rate}",
+            width=300,
         )
         conditions = conditions.changed(sample_rate=rate)
     if kind == "recording":

@@ -74,7 +74,12 @@ def window_setting(project: Project) -> None:
     )
     with st.popover(label, icon=":material/tune:"), st.form("window", border=False):
         seconds = st.number_input(
-            tr("Window (s)"), 0.01, value=saved.window_seconds, format="%g", placeholder=tr("One revolution")
+            tr("Window (s)"),
+            0.01,
+            value=saved.window_seconds,
+            format="%g",
+            placeholder=tr("One revolution"),
+            key=f"window from {saved.window_seconds}",
         )
         if st.form_submit_button(tr("Save window")):
             project.set(saved, window_seconds=seconds)

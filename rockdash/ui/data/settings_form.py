@@ -59,7 +59,7 @@ def _load(settings: Settings) -> None:
 
 
 def _bound(name: str) -> dict[str, Any]:
-    return {"key": widgets.relabelled(f"setting {name}"), "persist_state": "session"}
+    return {"key": f"setting {name}", "persist_state": "session"}
 
 
 def _bands() -> None:
@@ -72,7 +72,7 @@ def _bands() -> None:
 
 
 def _stationing() -> None:
-    st.selectbox(tr("Show chainage"), list(_STYLES), 0, _STYLES.__getitem__, **_bound("chainage_style"))
+    widgets.select(tr("Show chainage"), _STYLES, **_bound("chainage_style"))
     hint = tr(
         "Where the chainage jumps: its value before and after, in the order of driving, with commas between them."
     )
@@ -108,11 +108,9 @@ def show(project: Project) -> None:
         )
         languages = {"auto": tr("As in each browser")} | LANGUAGES
         hint = tr("For everyone who has not chosen one in the sidebar, and for the command line.")
-        st.selectbox(
-            tr("Language of the project"), list(languages), 0, languages.__getitem__, help=hint, **_bound("language")
-        )
-        st.selectbox(tr("Direction of driving"), list(_DIRECTIONS), 0, _DIRECTIONS.__getitem__, **_bound("direction"))
-        st.selectbox(tr("Dates such as 03/04/2024"), list(_ORDERS), 0, _ORDERS.__getitem__, **_bound("date_order"))
+        widgets.select(tr("Language of the project"), languages, help=hint, **_bound("language"))
+        widgets.select(tr("Direction of driving"), _DIRECTIONS, **_bound("direction"))
+        widgets.select(tr("Dates such as 03/04/2024"), _ORDERS, **_bound("date_order"))
         with st.container(horizontal=True):
             st.number_input(
                 tr("Number of cutters"), 1, 500, None, help=tr("For FPI and TPI per cutter."), **_bound("cutters")

@@ -28,20 +28,26 @@ def _axis(project: Project) -> str | None:
     axes = [name for name in signals.signals_in(project) if name.startswith("vibration")]
     if not axes:
         st.info(tr("No recording has a vibration signal."))
-    return st.selectbox(tr("Axis"), axes, format_func=_label, width=200) if len(axes) > 1 else next(iter(axes), None)
+    return widgets.select(tr("Axis"), widgets.labelled(axes), "axis", width=200) if axes[1:] else next(iter(axes), None)
 
 
 def spectrograms(project: Project) -> None:
     settings = project.settings
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        signal = st.selectbox(tr("Signal"), signals.signals_in(project), format_func=_label, width=160)
+        signal = widgets.select(tr("Signal"), widgets.labelled(signals.signals_in(project)), "signal", width=160)
         vibration = signal.startswith("vibration")
         classes = signals.by_class(project, signal) if vibration else {}
-        by_class = bool(classes) and widgets.choice(tr("Compare"), {False: tr("Recordings"), True: tr("Classes")})
+        by_class = bool(classes) and widgets.choice(
+            tr("Compare"), {False: tr("Recordings"), True: tr("Classes")}, "by class"
+        )
         groups = (
             classes if by_class else {recording.name: (recording,) for recording in signals.usable(project, signal)}
         )
-        names = [st.selectbox(side, list(groups), at) for side, at in ((tr("Left"), 0), (tr("Right"), len(groups) - 1))]
+        titles = widgets.as_written(groups)
+        names = [
+            widgets.select(tr("Left"), titles, f"left {by_class}"),
+            widgets.select(tr("Right"), titles, f"right {by_class}", default=list(titles)[-1]),
+        ]
         highest = min(recording.rate for name in names for recording in groups[name]) / 2
         top = st.number_input(
             tr("Up to (Hz)"),
@@ -50,6 +56,7 @@ def spectrograms(project: Project) -> None:
             None,
             50.0,
             "%g",
+            key="highest drawn",
             width=150,
             placeholder=f"{min(highest, settings.slaf_top_hz):g}",
             help=tr(
@@ -72,7 +79,7 @@ def spectrograms(project: Project) -> None:
 
 def waveforms(project: Project) -> None:
     known = {recording.name: recording for recording in project.recordings()}
-    recording = known[st.selectbox(tr("Recording"), list(known), width=420)]
+    recording = known[widgets.select(tr("Recording"), widgets.as_written(known), "recording", width=420)]
     key = f"waveform span {recording.id}"
 
     def zoom(extent: list[Any] | None) -> None:
@@ -179,7 +186,7 @@ def filter_bank(project: Project) -> None:
 
 def feature_summary(project: Project) -> None:
     features = project.extract().features.dropna(axis=1, how="all")
-    if not st.toggle(tr("Include the SLAF energies"), help=tr(glossary.SLAF)):
+    if not st.toggle(tr("Include the SLAF energies"), key="with slaf", help=tr(glossary.SLAF)):
         features = features.loc[:, ~features.columns.str.contains("_slaf_")]
     summary = model_values(features).describe().T
     summary["feature"] = [describe(name, project.settings.cutters).title for name in summary.index]
@@ -204,7 +211,7 @@ def influences(project: Project) -> None:
     conditions = {"class": tr("Rock class")} | {
         name: _label(name) for name in ("rpm", "advance_rate") if table[name].notna().any()
     }
-    condition = widgets.choice(tr("Against"), conditions)
+    condition = widgets.choice(tr("Against"), conditions, "against")
     colours = {name: colour for name, colour in class_colours(scheme).items() if name in set(table["class"])}
     chart(plots.effects(table, condition, colours), "influences")
     st.subheader(tr("Pearson's correlation"), anchor=False)
@@ -226,12 +233,10 @@ def tunnel_cycle(project: Project, cycles: pd.DataFrame, speeds: pd.Series) -> N
     with st.container(horizontal=True):
         measured = cycles[cycles["stable_seconds"] > 0]
         default = int((measured if len(measured) else cycles)["cycle"].iloc[-1])
-        number = st.number_input(
-            tr("Cycle"), int(cycles["cycle"].min()), int(cycles["cycle"].max()), default, width=160
-        )
-        channel = st.selectbox(
-            tr("Channel"), channels := project.extract().channels, channels.index("torque"), _label, width=220
-        )
+        first, last = int(cycles["cycle"].min()), int(cycles["cycle"].max())
+        number = st.number_input(tr("Cycle"), first, last, default, key=f"spectrogram of {default}", width=160)
+        channels = widgets.labelled(project.extract().channels)
+        channel = widgets.select(tr("Channel"), channels, "spectrogram channel", default="torque", width=220)
     row = (cycles["cycle"] - number).abs().idxmin()
     picture = signals.cycle_spectrogram(project, cycles.loc[row], channel)
     rotation, top = speeds[row] / 60, picture.frequencies[-1]

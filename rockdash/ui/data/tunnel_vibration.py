@@ -4,13 +4,12 @@ import streamlit as st
 
 from rockdash.analysis import glossary, signals
 from rockdash.analysis.review import cycle_view
-from rockdash.channels import describe
 from rockdash.language import tr, trn
 from rockdash.plots import signals as plots
 from rockdash.plots import strips
 from rockdash.plots.traces import stage_traces
 from rockdash.project import Project
-from rockdash.ui.parts import notices
+from rockdash.ui.parts import notices, widgets
 from rockdash.ui.parts.chart import chart
 
 
@@ -36,9 +35,11 @@ def show(project: Project) -> None:
         )
         if not axes:
             return
-        axis = st.selectbox(tr("Axis"), axes, format_func=lambda name: describe(name).label, width=170)
+        axis = widgets.select(tr("Axis"), widgets.labelled(axes), "axis", width=170)
         having = samples.origin[samples.features[f"{axis}_rms"].notna()].set_index("cycle", drop=False)
-        number = st.selectbox(tr("Cycle"), having.index, len(having) - 1, width=140)
+        number = widgets.select(
+            tr("Cycle"), widgets.as_written(having.index), "vibration cycle", default=having.index[-1], width=140
+        )
         st.caption(
             trn(
                 "{count:,} cycle of {whole:,} with vibration",

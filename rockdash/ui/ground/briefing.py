@@ -64,9 +64,10 @@ def controls(project: Project) -> None:
 
 
 def _actions(project: Project) -> None:
+    saved = project.settings.model_dump()
     with st.form("actions", border=False):
         typed = {
-            name: st.text_input(LEVEL_TITLES[level], getattr(project.settings, name), max_chars=400)
+            name: st.text_input(LEVEL_TITLES[level], saved[name], max_chars=400, key=f"{name} from {saved[name]}")
             for level, name in ACTIONS.items()
         }
         if st.form_submit_button(tr("Save"), type="primary"):

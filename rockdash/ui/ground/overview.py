@@ -115,12 +115,6 @@ def _acknowledge(project: Project, ground: Ground) -> None:
 
     if titles and ground.by_chainage:
         with st.form("acknowledge", True, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-            st.selectbox(
-                tr("Warning"),
-                list(titles),
-                format_func=titles.__getitem__,
-                key=widgets.relabelled("warning"),
-                width=300,
-            )
+            widgets.select(tr("Warning"), titles, "warning", width=300)
             st.text_input(tr("Note"), placeholder=tr("What was seen or done"), max_chars=400, key="warning note")
             st.form_submit_button(tr("Acknowledge"), on_click=notices.action(save))

@@ -39,7 +39,13 @@ def guided(project: Project, run: Run) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.subheader(tr("What drove cycle"), anchor=False, width="content")
             number = st.number_input(
-                tr("Cycle"), 1, max(cycles, 1), max(cycles, 1), label_visibility="collapsed", width=150
+                tr("Cycle"),
+                1,
+                max(cycles, 1),
+                max(cycles, 1),
+                key=f"explained of {cycles}",
+                label_visibility="collapsed",
+                width=150,
             )
         if cycles:
             _explanation(project, run, number - 1)

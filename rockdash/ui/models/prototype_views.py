@@ -59,7 +59,7 @@ def weights(project: Project, run: Run) -> None:
             "be independent, which neighbours are not, so trust the intervals more."
         )
     )
-    if "spearman_draws" in run.diagnostics and st.toggle(tr("Show the bootstrap's draws")):
+    if "spearman_draws" in run.diagnostics and st.toggle(tr("Show the bootstrap's draws"), key="draws"):
         labels = [describe(name).label for name in run.recipe.features[:12]]
         draws = dict(zip(labels, run.diagnostics["spearman_draws"].T, strict=False))
         chart(comparisons.sorted_draws(draws, tr("Spearman's ρ"), "+.2f"), "spearman-draws")
@@ -76,7 +76,7 @@ def prototypes(run: Run) -> None:
     st.subheader(tr("Prototypes"), anchor=False, help=tr(glossary.PROTOTYPE))
     features, classes = explain.training_rows(run)
     colours, names = run_colours(run), list(run.recipe.features)
-    scaled = widgets.choice(tr("Show as"), {False: tr("Physical units"), True: tr("Scaled")}, hidden=True)
+    scaled = widgets.choice(tr("Show as"), {False: tr("Physical units"), True: tr("Scaled")}, "scaled", hidden=True)
     widgets.show_table(tables.prototypes(run, scaled), "prototypes")
     left, right = st.columns(2)
     with left:
@@ -89,10 +89,8 @@ def prototypes(run: Run) -> None:
         ranked = list(explain.weights(run).sort_values("share", ascending=False, kind="stable")["feature"])
         with right:
             with st.container(horizontal=True):
-                across = st.selectbox(tr("Across"), ranked, format_func=lambda name: describe(name).label)
-                up = st.selectbox(
-                    tr("Up"), [n for n in ranked if n != across], format_func=lambda name: describe(name).label
-                )
+                across = widgets.select(tr("Across"), widgets.labelled(ranked), f"across {run.id}")
+                up = widgets.select(tr("Up"), widgets.labelled(n for n in ranked if n != across), f"up {run.id}")
             chart(
                 plots.prototype_map(explain.prototypes(run), features[[across, up]], classes, colours),
                 "prototypes-among-samples",
@@ -136,7 +134,10 @@ def stability(run: Run) -> None:
     st.subheader(tr("Prototypes in each fold"), anchor=False)
     titles = {"fold": tr("Folds of this run's validation")} if len(run.diagnostics["fold_prototypes"]) > 1 else {}
     folds = widgets.choice(
-        tr("Folds"), titles | {"stratified": tr("Five stratified folds, as in the paper")}, hidden=True
+        tr("Folds"),
+        titles | {"stratified": tr("Five stratified folds, as in the paper")},
+        f"folds {run.id}",
+        hidden=True,
     )
     st.caption(tr("Flat lines mean that the prototypes do not depend much on which samples were trained on."))
     values = run.diagnostics[f"{folds}_prototypes"]

@@ -115,13 +115,8 @@ def study(project: Project, run: Run) -> None:
     with right:
         st.subheader(tr("How alike the learners' errors are"), anchor=False)
         fitted = set(tables["singles"]["learner"])
-        view = st.segmented_control(
-            tr("View"),
-            tables["singles"]["view"].unique(),
-            default="all",
-            required=True,
-            format_func=combinations.VIEW_TITLES.__getitem__,
-        )
+        views = {name: combinations.VIEW_TITLES[name] for name in tables["singles"]["view"].unique()}
+        view = widgets.choice(tr("View"), views, "errors view", default="all")
         names = {
             combinations.key((view, learner)): label for learner, label in _LEARNER_NAMES.items() if learner in fitted
         }

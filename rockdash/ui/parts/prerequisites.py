@@ -62,16 +62,14 @@ def chosen_run(opened: Project, page: str) -> Run:
         run.id: f"{run.title}, {run.protocol}" + tr(" (in use)") * (run.id == in_use.id)
         for run in reversed(opened.runs())
     }
-    ids = list(titles)
-    at = ids.index(st.session_state["run"] if st.session_state.get("run") in titles else in_use.id)
-    key = widgets.relabelled(f"run on {page}")
+    shown, key = st.session_state["run"] if st.session_state.get("run") in titles else in_use.id, f"run on {page}"
 
     def carry_over() -> None:
         st.session_state["run"] = st.session_state[key]
 
     run = opened.run(
-        st.selectbox(
-            tr("Run"), ids, at, titles.__getitem__, key, on_change=carry_over, label_visibility="collapsed", width=520
+        widgets.select(
+            tr("Run"), titles, key, default=shown, on_change=carry_over, label_visibility="collapsed", width=520
         )
     )
     adoption.out_of_date(opened, run)

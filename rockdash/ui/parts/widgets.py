@@ -2,7 +2,7 @@
 
 import base64
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
 from typing import Any
@@ -11,9 +11,10 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
+from rockdash.channels import describe
 from rockdash.escaping import csv_text, markdown
 from rockdash.files import safe_name
-from rockdash.language import current, tr
+from rockdash.language import tr
 from rockdash.plots.tables import Columns, Table
 from rockdash.progress import Progress
 from rockdash.project import Project
@@ -77,23 +78,47 @@ def table(data: pd.DataFrame, columns: Columns, name: str, **options: Any) -> An
     return show_table(Table(data, columns), name, **options)
 
 
-def choice(label: str, titles: Mapping[Any, str], hidden: bool = False, **options: Any) -> Any:
+def choice(label: str, titles: Mapping[Any, str], key: str, hidden: bool = False, **options: Any) -> Any:
     """One of a few things side by side, each under its title.
 
     The first is the default, unless `default` names another, or is None because the session holds the choice.
+    Like every control it needs a key, or it would forget its value when the language changes its label.
     """
     options.setdefault("default", next(iter(titles)))
     options |= {"format_func": titles.__getitem__, "label_visibility": "collapsed" if hidden else "visible"}
-    return st.segmented_control(label, list(titles), required=True, **options)
+    return st.segmented_control(label, list(titles), required=True, key=key, **options)
 
 
-def relabelled(key: str) -> str:
-    """The key of a select box, whose choice is sent again in a new language: the browser knows it only by its text."""
-    state = st.session_state
-    if state.get(f"{key} language") != current() and key in state:
+def select(label: str, titles: Mapping[Any, str], key: str, **options: Any) -> Any:
+    """One of many things from a list. The first is the default, unless `default` names another or is None."""
+    values = list(titles)
+    default = options.pop("default", next(iter(values), None))
+    index = None if default is None else values.index(default)
+    return st.selectbox(label, values, index, titles.__getitem__, _resent(key, titles), **options)  # noqa: TID251
+
+
+def select_some(label: str, titles: Mapping[Any, str], key: str, **options: Any) -> list[Any]:
+    key = _resent(key, titles)
+    return st.multiselect(label, list(titles), format_func=titles.__getitem__, key=key, **options)  # noqa: TID251
+
+
+def _resent(key: str, titles: Mapping[Any, str]) -> str:
+    """The browser knows a choice only by its title, so it is told again when the titles change."""
+    state, shown = st.session_state, hash(tuple(titles.values()))
+    if state.get(f"titles of {key}") != shown and key in state:
         state[key] = state[key]
-    state[f"{key} language"] = current()
+    state[f"titles of {key}"] = shown
     return key
+
+
+def labelled(names: Iterable[str]) -> dict[str, str]:
+    """Channels or features with their titles."""
+    return {name: describe(name).label for name in names}
+
+
+def as_written(values: Iterable[Any]) -> dict[Any, str]:
+    """Things that are their own titles."""
+    return {value: str(value) for value in values}
 
 
 def tabs(sections: Mapping[str, tuple[str, Callable[[], None]]], key: str) -> None:

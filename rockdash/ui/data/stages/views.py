@@ -36,14 +36,10 @@ def contact_sheet(review: Review) -> None:
     blanks = {"Class": tr("Any class"), "Day": tr("Any day"), "Flag": tr("Any flag")}
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for name, values in facets.items():
-            options: dict[str, Any] = {
-                "key": widgets.relabelled(f"sheet {name}"),
-                "persist_state": "session",
-                "width": 150,
-            }
-            chosen = st.selectbox(
-                tr(name), sorted(values.dropna().unique()), None, lambda value: str(value).removesuffix(" 00:00:00"),
-                placeholder=blanks[name], label_visibility="collapsed", **options,
+            titles = {value: str(value).removesuffix(" 00:00:00") for value in sorted(values.dropna().unique())}
+            chosen = widgets.select(
+                tr(name), titles, f"sheet {name}", default=None, placeholder=blanks[name],
+                label_visibility="collapsed", persist_state="session", width=150,
             )  # fmt: skip
             cycles = cycles if chosen is None else cycles[values[cycles.index] == chosen]
         left = (cycles["doubt"] > 1).sum()

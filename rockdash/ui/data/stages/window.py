@@ -9,6 +9,7 @@ import streamlit as st
 from rockdash.analysis.review import FIRST_CLOCK_TIME, Review
 from rockdash.channels import SECOND
 from rockdash.language import tr
+from rockdash.ui.parts import widgets
 
 _DAY = 86_400 * SECOND
 _NARROWEST = 5 * SECOND
@@ -66,14 +67,7 @@ def navigation(review: Review) -> None:
         if dated := sorted(day for day in days if day * _DAY > FIRST_CLOCK_TIME):
             labels = dict(zip(dated, pd.to_datetime(dated, unit="D").strftime("%Y-%m-%d"), strict=True))
             state["stage_day"] = min(dated, key=lambda day: abs(day - middle // _DAY))
-            st.selectbox(
-                tr("Day"),
-                dated,
-                format_func=labels.__getitem__,
-                key="stage_day",
-                width=128,
-                on_change=lambda: _show_day(state["stage_day"]),
-            )
+            widgets.select(tr("Day"), labels, "stage_day", width=128, on_change=lambda: _show_day(state["stage_day"]))
         if len(cycles):
             here = cycles.iloc[review.nearest(middle)]
             state["stage_cycle"] = int(here["cycle"])

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from rockdash.analysis.review import Review
-from rockdash.channels import describe, is_kept
+from rockdash.channels import is_kept
 from rockdash.language import tr
 from rockdash.plots.traces import stage_traces
 from rockdash.project import Project
@@ -49,13 +49,9 @@ def show(project: Project) -> None:
         controls.totals(review, unsaved=rule != project.settings.stage_rule)
         channels = samples.channels
         if any(map(is_kept, channels)):
-            channels = st.multiselect(
-                tr("Traces"),
-                channels,
-                channels[:8],
-                lambda name: describe(name).label,
-                key=widgets.relabelled("traces"),
-                persist_state="session",
+            titles = widgets.labelled(channels)
+            channels = widgets.select_some(
+                tr("Traces"), titles, "traces", default=channels[:8], persist_state="session"
             )
     drawers = {"sheet": views.contact_sheet, "overlay": views.overlay, "effects": views.effects}
     with picture:
