@@ -11,7 +11,7 @@ from rockdash.analysis.face import of_cycle
 from rockdash.analysis.ground import ground_of
 from rockdash.analysis.reasons import reasons
 from rockdash.evaluation import scores
-from rockdash.models.logit import fit_in_turn
+from rockdash.models.logit import Cases, fit_in_turn
 from rockdash.project.classify import never_seen
 from tests import made_up
 from tests.made_up import LOADS, add
@@ -28,7 +28,7 @@ def test_refits_in_turn_agree_with_scikit_learns_fits_from_scratch():
     terms, weights, ends = rng.normal(size=(900, 4)), rng.random(900), np.arange(100, 901, 50)
     outcome = terms @ [1, -2, 0, 0.5] + rng.logistic(size=900) > 0
     theirs = [LogisticRegression(C=1 / 3, fit_intercept=False).fit(terms[:n], outcome[:n], weights[:n]) for n in ends]
-    ours = fit_in_turn(terms, outcome, weights, ends, np.zeros(4), 3)
+    ours = fit_in_turn(Cases(terms, np.arange(len(terms)), outcome, weights), ends, np.zeros(4), 3)
     assert ours == pytest.approx(np.vstack([model.coef_ for model in theirs]), abs=0.03)
 
 

@@ -79,6 +79,7 @@ class Evidence:
             own = self.truth == rank
             self.typical[own] = table[own].ewm(halflife=reaches.class_cycles).mean()
         self.log = _FaceLog(samples, reaches.mapping)
+        self.term_count = 4 * table.shape[1] + 2 + FACE_LOG_TERMS
 
     def at_lag(self, lag: Floats | float) -> tuple[Floats, Floats]:
         """The terms of each row with the face log cut `lag` metres behind it, and three columns of context.

@@ -7,7 +7,7 @@ import numpy as np
 
 from rockdash.language import tr
 from rockdash.models import evidence
-from rockdash.models.logit import expit, fit_in_turn
+from rockdash.models.logit import Cases, expit, fit_in_turn
 from rockdash.samples import Flags, Floats, Integers, Samples
 
 _CONSTANT = 10.0  # the size of the constant term, at which the penalty hardly holds it back
@@ -71,16 +71,14 @@ class Guided:
         self.points_ = np.append(points, end) + _origin(samples)
         # A cycle counts by the ground that it stands for: weak ground has many short ones.
         weights, truth = np.diff(known.reached, prepend=-1).clip(0.3, 3)[rows] / 1.5, known.truth[rows]
-        views = [known.at_lag(back) for back in lags]
-        terms = _with_constant(np.stack([view[rows] for view, _ in views], axis=1).reshape(len(rows) * len(lags), -1))
-        last, best, _ = np.stack([context[rows] for _, context in views], axis=1).reshape(-1, 3).T
+        terms, (last, best) = _at_each_lag(known, rows, lags)
         change, start = np.repeat(truth, len(lags)) - last, evidence.starting_point(terms.shape[1] - 1)
 
         def head(where: Flags, outcome: Flags, way: int) -> Floats:
             asked = np.flatnonzero(where & (last >= 0))
             mean = np.append(way * start, _UNSURE / _CONSTANT)
             ends, shares = np.searchsorted(asked, counts * len(lags)), weights[asked // len(lags)] / len(lags)
-            return fit_in_turn(terms[asked], outcome[asked], shares, ends, mean, self.tuned.penalty)
+            return fit_in_turn(Cases(terms, asked, outcome[asked], shares), ends, mean, self.tuned.penalty)
 
         room = self.scheme - 1 - last
         heads = [
@@ -90,10 +88,10 @@ class Guided:
             head((change < 0) & (last > best + 1), change < -1, 0),
         ]
         self.changes_ = np.stack(heads, axis=1)
-        levels = _machine_terms(views[0][0][rows])
+        levels = _machine_terms(terms[:: len(lags), :-1])
         mean, penalty = np.zeros(levels.shape[1]), self.tuned.penalty / 10
-        alone = [fit_in_turn(levels, truth > rank, weights, counts, mean, penalty) for rank in range(self.scheme - 1)]
-        self.alone_ = np.stack(alone, axis=1)
+        beyond = (Cases(levels, np.arange(len(rows)), truth > rank, weights) for rank in range(self.scheme - 1))
+        self.alone_ = np.stack([fit_in_turn(cases, counts, mean, penalty) for cases in beyond], axis=1)
         self.best_ = np.append(0, np.minimum.accumulate(truth))[counts]
         return self
 
@@ -137,6 +135,16 @@ class Guided:
 def _origin(samples: Samples) -> float:
     """What turns metres driven into a measure that stays the same when earlier files are added."""
     return float(samples.direction * samples.origin.get("place", samples.origin["chainage"]).dropna().iloc[0])
+
+
+def _at_each_lag(known: evidence.Evidence, rows: Integers, lags: tuple[float, ...]) -> tuple[Floats, Floats]:
+    """The terms, and the last and best mapped class, of each row from each lag. It is an update's largest table."""
+    terms = np.full((len(rows) * len(lags), known.term_count + 1), _CONSTANT)
+    classes = np.empty((len(terms), 2))
+    for number, lag in enumerate(lags):
+        seen, context = known.at_lag(lag)
+        terms[number :: len(lags), :-1], classes[number :: len(lags)] = seen[rows], context[rows, :2]
+    return terms, classes.T
 
 
 def _with_constant(terms: Floats) -> Floats:
