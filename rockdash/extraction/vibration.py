@@ -19,6 +19,9 @@ from rockdash.storage.cache import cached_table
 from rockdash.storage.manifest import Manifest
 from rockdash.storage.store import Store
 
+# µs. A new recording or another stage leaves all other periods in the cache, and two years are still few files.
+_CACHED_TOGETHER = 14 * 86_400 * SECOND
+
 
 def bursts_of(known: Sequence[Recording], settings: Settings) -> pd.DataFrame:
     """The recordings' unbroken parts in order: `start` and `end` (µs on the logs' clock), `recording` and `row`."""
@@ -44,7 +47,8 @@ def _axes(recording: Recording) -> dict[str, Floats]:
 
 def pieces_between(bursts: pd.DataFrame, start: int, end: int) -> Iterator[tuple[int, float, dict[str, Floats]]]:
     """The time (µs), the rate and the axes of what was recorded between two times. Each instant counts once."""
-    for low, high, recording, row in bursts[(bursts["start"] < end) & (bursts["end"] > start)].to_numpy():
+    reaching = (bursts["start"].to_numpy() < end) & (bursts["end"].to_numpy() > start)
+    for low, high, recording, row in bursts[reaching].to_numpy() if reaching.any() else ():
         first, stop = (
             row + round((time - low) * recording.rate / SECOND) for time in (max(low, start), min(high, end))
         )
@@ -82,17 +86,16 @@ def cycle_vibration(
     offset = finding("with_offset", seconds=settings.recording_offset) if settings.recording_offset else ""
     bursts, dated, parts, used = bursts_of(known, settings), cycles.dropna(subset="time"), [], set()
     bank = settings.model_dump(include={"slaf_bands", "slaf_dense_step", "slaf_sparse_step", "slaf_top_hz"})
-    # A day at a time, so that a new recording or another stage leaves the other days in the cache.
-    for _, day in dated.groupby(dated["start"] // (86_400 * SECOND)):
-        near = bursts[(bursts["start"] < day["end"].max()) & (bursts["end"] > day["start"].min())]
-        spans = [tuple(map(int, own)) for own in day["stable_spans"]]
+    for _, days in dated.groupby(dated["start"] // _CACHED_TOGETHER):
+        near = bursts[(bursts["start"] < days["end"].max()) & (bursts["end"] > days["start"].min())]
+        spans = [tuple(map(int, own)) for own in days["stable_spans"]]
         starts, ends = np.reshape([time for own in spans for time in own], (-1, 2)).T[:, :, None]
         near = near[((near["start"].to_numpy() < ends) & (near["end"].to_numpy() > starts)).any(axis=0)]
         if len(near):
             used |= set(near["recording"])
             key = spans, [(start, recording.table, recording.rate) for start, _, recording, _ in near.to_numpy()], bank
             measured = cached_table(store, "vibration", key, partial(_measure_all, near, spans, settings))
-            parts.append(measured.reindex(range(len(day))).set_axis(day.index))
+            parts.append(measured.reindex(range(len(days))).set_axis(days.index))
     _axes.cache_clear()
     table = pd.concat([pd.DataFrame(), *parts]).reindex(cycles.index)
     return table, [

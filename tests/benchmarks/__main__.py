@@ -8,10 +8,10 @@ from pathlib import Path
 from rockdash import installer
 
 BENCHMARKS = {
-    "tunnel": ["importing", "memory", "threshold", "update", "reports", "tunnel_models", "growth"],
+    "tunnel": ["importing", "memory", "threshold", "update", "vibration", "reports", "tunnel_models", "growth"],
     "ground": ["guided_grid", "stack_grid"],
     "rig": ["slaf", "stack", "stack_accuracy"],
-    "pages": ["slider", "contact_sheet", "first_page", "every_page", "morning", "uploads"],
+    "pages": ["slider", "contact_sheet", "first_page", "every_page", "morning", "vibration_page", "uploads"],
 }
 
 if __name__ == "__main__":

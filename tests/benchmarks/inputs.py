@@ -66,6 +66,24 @@ def drive(work, count):
     return Project(once(work / f"drive-{count}", make))
 
 
+def recorded_drive(work, count):
+    """A drive with a file of vibration for each day: 10 s of every hour, at 500 Hz."""
+
+    def make(folder):
+        shutil.copytree(drive(work, count).path, folder, copy_function=os.link, dirs_exist_ok=True)
+        project, rng = Project(folder), np.random.default_rng(SEED)
+        offsets = pd.to_timedelta((3_600_000 * np.arange(24)[:, None] + np.arange(0, 10_000, 2)).ravel(), unit="ms")
+        (files := work / "recordings").mkdir(exist_ok=True)
+        for number, log in enumerate(project.log_files):
+            table = {"time": pd.Timestamp(log.start, unit="us") + offsets, "vibration": rng.normal(size=len(offsets))}
+            pd.DataFrame(table).round({"vibration": 3}).to_parquet(files / f"vibration-{number:04d}.parquet")
+        project.import_files(files)
+        shutil.rmtree(files)
+        project.forget_folder(str(files))
+
+    return Project(once(work / f"recorded-{count}", make))
+
+
 def cycle_table(work, count):
     """A project of `count` cycles, from the year's drive laid end to end."""
 

@@ -163,6 +163,16 @@ def morning(work):
             print(f"{days} days: Update {update:.2f} s, then Stages {stages:.2f} s. Server: {server_memory()}")
 
 
+def vibration_page(work):
+    for days in (10, 700):
+        (project := inputs.copy_of(inputs.recorded_drive(work, days), work)).classify()
+        with opened(work, APP_FOLDER / "app.py", project) as user:
+            user.open()
+            times = {name: waited(user, partial(user.go, name)) for name in ("Signals", "Stages", "Train", "Overview")}
+            listed = ", ".join(f"{name} {took:.2f}" for name, took in times.items())
+            print(f"{days} days with vibration: {listed} s. Server: {server_memory()}")
+
+
 def uploads(work):
     from rockdash import Project
 

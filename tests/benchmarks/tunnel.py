@@ -52,7 +52,7 @@ def threshold(work):
 
 def update(work):
     """The morning's one command, on a project that was updated the day before."""
-    for days in (10, 700):
+    for days in (10, 70, 700):
 
         def yesterday(days=days):
             inputs.updated_yesterday(work, days)[1]()
@@ -66,6 +66,15 @@ def update(work):
         took, most = peak("rockdash", "update", work / "copy")
         show(f"Update {days} days, command line, in {most:.0f} MB", took)
         show(f"The briefing of {days} days, command line", seconds(lambda: run("rockdash", "status", work / "copy")))
+
+
+def vibration(work):
+    for days in (10, 700):
+        project = inputs.copy_of(inputs.recorded_drive(work, days), work)
+        show(f"Vibration features of {days} days, Python", seconds(project.samples, 1))
+        took, most = peak("rockdash", "samples", inputs.copy_of(inputs.recorded_drive(work, days), work).path)
+        show(f"Vibration features of {days} days, command line, in {most:.0f} MB", took)
+        show("Once they are known, command line", seconds(lambda: run("rockdash", "samples", work / "copy")))
 
 
 def reports(work):
