@@ -185,3 +185,9 @@ def test_a_class_first_mapped_after_training_can_be_predicted(tmp_path):
     pd.testing.assert_frame_equal(after.loc[:299, before.columns], before[:300])
     assert set(after["predicted"][320:]) == {"V"}
     assert ground_of(project).cycles["confidence"].notna().all()
+
+
+def test_the_default_step_suits_a_drive_of_any_length(tmp_path):
+    table = made_up.cycles(3000)
+    plan = tunnel(tmp_path, table.assign(chainage=np.linspace(0, 200_000, 3000))).plan()
+    assert (plan.recipe.model, plan.recipe.step) == ("guided", 400)

@@ -64,7 +64,7 @@ def plan_run(family: Family, samples: Samples, recipe: Recipe) -> Plan:
     elif recipe.validation == "blocks":
         folds = _blocks(samples, usable)
     else:
-        recipe, folds = _forward(samples.metres[rows], recipe.changed(step=recipe.step or family.step))
+        recipe, folds = _forward(samples.metres[rows], recipe, family.step)
     folds = [Fold(fold.train[allowed[scored.rows[fold.train]]], fold.test) for fold in folds]
     return Plan(recipe, scheme, training, scored, _fittable(folds, scored, scheme, family, notes), notes)
 
@@ -114,10 +114,12 @@ def _check_training(training: Dataset, scheme: Scheme, recipe: Recipe, noun: str
     notes += [finding("feature_constant", feature=name) for name in np.array(recipe.features)[constant][:5]]
 
 
-def _forward(metres: Floats, recipe: Recipe) -> tuple[Recipe, list[Fold]]:
+def _forward(metres: Floats, recipe: Recipe, usual_step: float | None) -> tuple[Recipe, list[Fold]]:
     if np.isnan(metres).all():
         raise RockdashError(tr("Forward validation needs chainage, and these samples have none. Use blocks."))
     warmup, step = splits.default_forward(metres[~np.isnan(metres)])
+    if usual_step:  # lengthened only where it would pass the limit on refits
+        step = max(usual_step, float(np.ceil(np.nanmax(metres) / splits.MAX_REFITS)))
     warmup, step = recipe.warmup or max(warmup, 2 * recipe.lag), recipe.step or step
     return recipe.changed(warmup=warmup, step=step), splits.forward_folds(metres, warmup, step, recipe.lag)
 

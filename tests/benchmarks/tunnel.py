@@ -34,8 +34,9 @@ def importing(work):
 
 def memory(work):
     for count in (10, 100):
-        shutil.rmtree(work / "imported", ignore_errors=True)
-        took, most = peak("rockdash", "import", work / "imported", folder := inputs.wide_days(work, count))
+        for _ in range(2):  # the second time, neither size waits for the disk
+            shutil.rmtree(work / "imported", ignore_errors=True)
+            took, most = peak("rockdash", "import", work / "imported", folder := inputs.wide_days(work, count))
         print(f"Import {count} days: {took:.3g} s, {most:.0f} MB")
         shutil.rmtree(folder)
 
