@@ -11,7 +11,16 @@ BENCHMARKS = {
     "tunnel": ["importing", "memory", "threshold", "update", "vibration", "reports", "tunnel_models", "growth"],
     "ground": ["guided_grid", "stack_grid"],
     "rig": ["slaf", "stack", "stack_accuracy"],
-    "pages": ["slider", "contact_sheet", "first_page", "every_page", "morning", "vibration_page", "uploads"],
+    "pages": [
+        "slider",
+        "contact_sheet",
+        "first_page",
+        "opening_stages",
+        "every_page",
+        "morning",
+        "vibration_page",
+        "uploads",
+    ],
 }
 
 if __name__ == "__main__":

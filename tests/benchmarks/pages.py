@@ -106,7 +106,8 @@ def first_page(work):
 
     def load(user):
         user.page.goto("/")
-        user.page.locator(".js-plotly-plot .main-svg").first.wait_for()
+        while not user.page.locator(".js-plotly-plot .main-svg").count():  # `wait_for` looks only twice a second
+            time.sleep(0.02)
 
     project, results = inputs.drive(work, 365), []
     project.classify()
@@ -132,6 +133,15 @@ def waited(user, action):
 def server_memory():
     server = next(child for child in psutil.Process().children() if "serve" in child.cmdline())
     return f"{server.memory_info().rss / 1e6:.0f} MB"
+
+
+def opening_stages(work):
+    def after_a_start(days):
+        with opened(work, APP_FOLDER / "app.py", inputs.drive(work, days)) as user:
+            return waited(user, partial(user.open().go, "Stages"))
+
+    short, long = map(statistics.median, zip(*((after_a_start(10), after_a_start(700)) for _ in range(5)), strict=True))
+    print(f"Stages after a start: {short:.2f} s on 10 days, {long:.2f} s on 700 ({long / short:.2f}×)")
 
 
 def every_page(work):
