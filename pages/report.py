@@ -27,7 +27,7 @@ with st.container(horizontal=True, horizontal_alignment="distribute"):
 scope = report_range.choose(samples, project)
 offered = [name for name in SECTIONS[kind] if samples.is_rig or name != "spectrograms"]
 sections = st.pills(
-    tr("Sections"),
+    tr("Contents"),
     offered,
     selection_mode="multi",
     default=offered,

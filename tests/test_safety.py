@@ -209,7 +209,11 @@ def test_a_format_1_project_opens_whole(tmp_path, kind):
             )
         assert answers["predicted"][run.held_out.index].tolist() == run.held_out["predicted"].tolist()
     assert len(project.runs()) == len(expected["runs"])
-    assert project.verify().differences == []
+    verification = project.verify()
+    if kind == "rig" and sys.platform != "linux":  # where it was trained
+        assert "XGBoost draws other random numbers" in verification.notes[-1]
+    else:
+        assert verification.differences == []
     write_report(project, tmp_path / "report.html", kind="model")
     assert "Confusion matrix" in (tmp_path / "report.html").read_text(encoding="utf-8")
 

@@ -11,7 +11,7 @@ from rockdash.channels import SECOND
 from rockdash.classes import Scheme
 from rockdash.extraction.drive import Drive, load_drive
 from rockdash.extraction.logs import FIRST_CLOCK_TIME, cutting
-from rockdash.language import N_, tr
+from rockdash.language import N_, speaking, tr
 from rockdash.project import Project
 from rockdash.samples import Samples, ranks
 from rockdash.settings import StageRule
@@ -86,6 +86,12 @@ class Review:
         """All cycles with their `doubt` and `why`, the most doubtful first."""
         cycles = self.cycles if self.is_saved else self.cycles.assign(**_scatter(self.drive, self.rule))
         return cycles.join(doubts(cycles)).sort_values("doubt", ascending=False, kind="stable")
+
+    @cached_property
+    def flags(self) -> pd.Series:
+        """`why` in English."""
+        with speaking("en"):
+            return doubts(self.doubtful)["why"]
 
     def cuts(self, positions: Iterable[int]) -> Iterator[tuple[Boring, stages.Stages]]:
         """The rows and the stable stages of single cycles."""

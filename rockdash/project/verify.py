@@ -13,6 +13,7 @@ from rockdash.evaluation.planning import plan_run
 from rockdash.extraction.sampling import extract
 from rockdash.importing.removal import is_intact
 from rockdash.language import tr
+from rockdash.models import combinations
 from rockdash.models.learners.libraries import library_versions
 from rockdash.progress import Progress, part_of
 from rockdash.project.classify import inputs_of
@@ -95,7 +96,21 @@ def verify(run: Run, progress: Progress) -> Verification:
             )
         else:
             differences += found
-    return Verification(differences + _retrain(run, part_of(progress, 0.2, 1)), notes)
+    retrained = _retrain(run, part_of(progress, 0.2, 1))
+    if retrained and "xgboost" in _learners(run):
+        notes.append(
+            tr(
+                "XGBoost draws other random numbers on Windows, macOS and Linux. Verify this run on the kind of "
+                "computer that trained it."
+            )
+        )
+    return Verification(differences + retrained, notes)
+
+
+def _learners(run: Run) -> set[str]:
+    if "combination" not in run.family.options:
+        return set()
+    return {run.recipe.meta, *(learner for _, learner in combinations.parse(run.recipe.combination))}
 
 
 def _altered(run: Run, files: dict[str, tuple[str, str]]) -> Iterator[str]:

@@ -28,7 +28,7 @@ def briefing(project: Project, ground: Ground) -> list[Section]:
         return []
     said = briefing_of(project) if (now := _reaches_face(project, ground)) else of_stretch(ground)
     text = " ".join([*said.reasons, *[tr("What to do: {action}", action=said.action)] * bool(said.action)])
-    facts = " · ".join(f"{title}: {value}" for title, value in said.facts().items())
+    facts = " · ".join(tr("{subject}: {text}", subject=title, text=value) for title, value in said.facts().items())
     title = HEADLINES[said.level] + tr(" (at the end of this stretch)") * (not now)
     return [Section(title, [Block(text=text), *[Block(text=facts)] * bool(facts)], said.level)]
 

@@ -10,7 +10,7 @@ import streamlit as st
 from rockdash.errors import RockdashError
 from rockdash.project import Project, library
 
-_PROJECT, _LASTING = "project_path", "lasting"
+_PROJECT, _LASTING, _SWITCHED = "project_path", "lasting", "switched"
 _UNSAVED = ("setting", "trial_rule", "stage_start")  # how the keys of typed settings and moved sliders begin
 
 
@@ -57,9 +57,26 @@ def lasting() -> dict[str, Any]:
 def switch_to(path: Path) -> None:
     """Open another project. Selections made in this one are dropped, and what is unsaved waits for the return."""
     state = st.session_state
-    lasting()["unsaved"] = {key: state[key] for key in state if str(key).startswith(_UNSAVED)}
+    lasting().setdefault("unsaved", {}).update({key: state[key] for key in state if str(key).startswith(_UNSAVED)})
     kept = {key: state[key] for key in (_LASTING, "language") if key in state}
     state.clear()
-    state.update({_PROJECT: path, **kept})
-    state.update(lasting().pop("unsaved", {}))
+    state.update({_PROJECT: path, _SWITCHED: True, **kept})
     library.remember(path)
+
+
+def finish_switch() -> bool:
+    """Whether the page may be drawn.
+
+    The browser keeps a control's value until a run has ended without that control, so after a switch one run is blank.
+    """
+    if _SWITCHED in st.session_state:
+        _go_on()
+        return False
+    st.session_state.update(lasting().pop("unsaved", {}))
+    return True
+
+
+@st.fragment(run_every=0.15)
+def _go_on() -> None:
+    if not st.session_state.pop(_SWITCHED, False):
+        st.rerun()

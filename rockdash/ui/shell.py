@@ -112,6 +112,7 @@ def show() -> None:
         finally:
             with st.sidebar:
                 language_choice.show()
-        page.run()
+        if session.finish_switch():
+            page.run()
     except RockdashError as error:
         show_error(error)

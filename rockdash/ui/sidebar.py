@@ -42,11 +42,11 @@ def show() -> None:
     if path:
         project = Project(path)
         with st.sidebar:
-            _steps(project)
-            background.in_sidebar(project)
             for tab, edit in editing.edits().items():
                 if edit.unsaved:
                     st.badge(tr("{table} not saved", table=tr(tab)), icon=":material/edit:", color="orange")
+            _steps(project)
+            background.in_sidebar(project)
 
 
 def _steps(project: Project) -> None:

@@ -96,6 +96,10 @@ class Dashboard:
         self.main.get_by_text(text, exact=True).locator("visible=true").last.click()
         return self.settle()
 
+    def speak(self, language):
+        self.page.get_by_test_id("stSidebar").get_by_text(language, exact=True).click()
+        return self.settle()
+
     def key(self, name):
         self.page.keyboard.press(name)
         return self.settle()
@@ -110,6 +114,9 @@ class Dashboard:
         box.click()
         self.page.get_by_role("option", name=option, exact=isinstance(option, str)).first.click()
         return self.settle()
+
+    def chosen(self, label):
+        return self.page.get_by_role("combobox", name=label, exact=True).input_value()
 
     def fill(self, label, text, submit=True):
         field = self.page.get_by_label(label, exact=True).locator("visible=true").first

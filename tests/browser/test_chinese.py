@@ -42,20 +42,29 @@ def test_every_page_is_chinese_while_another_browser_stays_english(start, browse
     assert english_on(english.go("Report"))
 
 
-def test_a_change_of_language_loses_no_note_and_the_contact_sheet_follows(start, demo):
-    user = start(demo.path).open().fill("Note", "told the shift boss", submit=False)
-    user.page.get_by_text("中文", exact=True).click()
+def test_the_warning_that_is_shown_is_acknowledged_with_its_note(start, demo):
+    user = start(demo.path).open().choose("Warning", re.compile("^Amber"))
+    chainage = re.search(r"[\d,.]{5,}", user.chosen("Warning"))[0]
+    user.fill("Note", "told the shift boss", submit=False).speak("中文")
     with speaking("zh"):
-        user.sees(tr("Acknowledge")).settle().click(tr("Acknowledge"))
-        assert "told the shift boss" in (demo.path / "project.json").read_text(encoding="utf-8")
-        user.go(tr("Stages")).press(tr("Contact sheet"))
-        assert user.main.get_by_placeholder(tr("Any class")).count() == 1
+        assert chainage in user.chosen(tr("Warning"))
+        user.click(tr("Acknowledge"))
+    assert [(seen.level, seen.note) for seen in demo.manifest.acknowledged] == [("amber", "told the shift boss")]
 
 
-def test_a_half_filled_training_form_outlasts_a_change_of_language(start, demo):
-    user = start(demo.path).open("/train").choose("Model", "Random forest")
-    user.press("Advanced settings").fill("Lag (m)", "45")
-    user.page.get_by_text("中文", exact=True).click()
+def test_a_filter_and_a_half_filled_form_outlast_a_change_of_language(start, demo):
+    user = start(demo.path).open("/stages").press("Contact sheet").choose("Class", "Unmapped").speak("中文")
     with speaking("zh"):
-        user.sees(tr("Advanced settings")).settle().click(tr("Train")).sees(tr("See the confusion matrix"))
+        assert user.chosen(tr("Class")) == tr("Unmapped")
+    user.speak("English").go("Train").choose("Model", "Random forest")
+    user.press("Advanced settings").fill("Lag (m)", "45").speak("中文")
+    with speaking("zh"):
+        user.click(tr("Train")).sees(tr("See the confusion matrix"))
     assert (demo.runs()[-1].recipe.model, demo.runs()[-1].recipe.lag) == ("forest", 45)
+
+
+def test_unsaved_cells_outlast_a_change_of_language(start, demo):
+    user = start(demo.path).open("/data").tab("Face log").type_in_cell(0.5, 1, "II").speak("中文")
+    with speaking("zh"):
+        user.click(tr("Save the face log"))
+    assert demo.face_log()["class"][1] == "II"

@@ -122,3 +122,13 @@ def test_recordings_and_settings_keep_their_edits_too(start, project, tmp_path):
     )
     user.fill("Classes, from the best rock to the worst", "", submit=False).click("Save settings")
     assert project.settings.cutters == 6
+
+
+def test_another_project_shows_none_of_the_choices_made_in_this_one(start, demo, tmp_path):
+    made_up.tunnel(Project(tmp_path / "home" / "Other", create=True), made_up.cycles()).train()
+    user = start(demo.path).open("/evaluate").choose("Run", re.compile("SW-SPC")).choose("Project", "Other")
+    assert user.chosen("Run").startswith("Run 1: Guided")
+    user.go("Train").choose("Model", "Random forest").choose("Project", "copy")
+    assert user.chosen("Model") == "Guided"
+    user.go("Report").press("Model report").choose("Project", "Other")
+    assert "weekly" in user.saved_file("Report (HTML)")[0]

@@ -101,7 +101,7 @@ def _receipt(project: Project) -> None:
 
 def _confirm_removal(project: Project, entry: Import, name: str) -> None:
     copy = [tr("Its uploaded copy is deleted too.")] * entry.path.startswith("uploads/")
-    st.markdown(f"**{markdown(name)}**: {markdown(of_file(entry))}.")
+    st.markdown(tr("**{subject}**: {text}.", subject=markdown(name), text=markdown(of_file(entry))))
     st.markdown(" ".join([tr("Its data leaves the project."), *copy, tr("Trained runs stay as they are.")]))
     if st.button(tr("Remove it"), type="primary"):
         project.remove(entry.sha256)

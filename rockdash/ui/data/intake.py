@@ -193,7 +193,13 @@ def receipts() -> None:
     shown: list[Receipt] = st.session_state.get("receipts", [])
     if done := [(receipt.name, receipt.entry) for receipt in shown if receipt.status == "imported" and receipt.entry]:
         lines = [
-            f"- **{markdown(name)}**: {markdown(of_file(entry))}. {' '.join(map(notices.worded, entry.notes))}"
+            " ".join(
+                [
+                    "-",
+                    tr("**{subject}**: {text}.", subject=markdown(name), text=markdown(of_file(entry))),
+                    *map(notices.worded, entry.notes),
+                ]
+            )
             for name, entry in done[:_LISTED]
         ]
         more = ["- " + tr("The others are listed under Imported files.")] * (len(done) > _LISTED)

@@ -27,7 +27,11 @@ def _update(project: Project) -> str:
         receipt.finding for receipt in update.receipts if receipt.status == "failed"
     ]
     notes = [(got.name, note) for got in update.receipts if got.entry for note in got.entry.notes]
-    problems += [f"{name}: {note.text}" for name, note in notes if note.kind in ("rows_conflict", "cycles_corrected")]
+    problems += [
+        tr("{subject}: {text}", subject=name, text=note.text)
+        for name, note in notes
+        if note.kind in ("rows_conflict", "cycles_corrected")
+    ]
     st.session_state["update_problems"] = [*filter(None, [*problems[:3], update.problem])]
     taken = sum(receipt.status == "imported" for receipt in update.receipts)
     done = [trn("{count:,} file taken in.", "{count:,} files taken in.", taken)] * bool(taken) + [

@@ -107,14 +107,16 @@ def _acknowledge(project: Project, ground: Ground) -> None:
         for at, level, start in zip(waiting.index, waiting["level"], starts, strict=True)
     }
 
-    def save() -> str | None:
+    def save() -> str:
         if (place := st.session_state["warning"]) not in titles:
-            return None
+            return tr("That warning is no longer waiting.")
         project.acknowledge(place, waiting.at[place, "level"], st.session_state["warning note"])
         return tr("The warning is acknowledged.")
 
     if titles and ground.by_chainage:
-        with st.form("acknowledge", True, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            # Outside the form, whose choices the server would not know when the titles change.
             widgets.select(tr("Warning"), titles, "warning", width=300)
-            st.text_input(tr("Note"), placeholder=tr("What was seen or done"), max_chars=400, key="warning note")
-            st.form_submit_button(tr("Acknowledge"), on_click=notices.action(save))
+            with st.form("acknowledge", True, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+                st.text_input(tr("Note"), placeholder=tr("What was seen or done"), max_chars=400, key="warning note")
+                st.form_submit_button(tr("Acknowledge"), on_click=notices.action(save))

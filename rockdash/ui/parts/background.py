@@ -24,7 +24,7 @@ def _follow(job: Job) -> None:
         st.rerun()
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         text = tr("Cancelling") if job.cancelled else status.text + _time_left(status.seconds_left)
-        st.progress(min(status.share, 1.0), markdown(f"{job.request.title}: {text}"))
+        st.progress(min(status.share, 1.0), markdown(tr("{subject}: {text}", subject=job.request.title, text=text)))
         st.button(tr("Cancel"), on_click=job.cancel, disabled=job.cancelled)
     st.caption(tr("You can leave this page or refresh it; the work goes on."))
 

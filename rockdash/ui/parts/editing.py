@@ -19,14 +19,16 @@ class Edit:
     cells: pd.DataFrame
     _shown: pd.DataFrame | None = None  # what the widget was given; it reports its changes against this
     _key: str = ""
+    _options: str = ""
 
     @property
     def unsaved(self) -> bool:
         return not self.cells.equals(self.saved)
 
     def show(self, **options: Any) -> None:
-        if self._shown is None or self._key not in st.session_state:  # a widget forgets while it is off screen
-            self._shown, self._key = self.cells, f"editor {uuid4().hex}"
+        # A widget forgets while it is off screen, and when its columns get other titles.
+        if self._shown is None or self._key not in st.session_state or repr(options) != self._options:
+            self._shown, self._key, self._options = self.cells, f"editor {uuid4().hex}", repr(options)
         st.data_editor(self._shown, key=self._key, on_change=self.follow, hide_index=True, placeholder="", **options)
 
     def follow(self) -> None:

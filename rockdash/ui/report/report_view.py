@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import streamlit as st
 
 from rockdash.escaping import markdown
-from rockdash.language import tr
+from rockdash.language import speaking, tr
 from rockdash.plots.tables import Table
 from rockdash.plots.theme import Figure
 from rockdash.report.blocks import Block, Report
@@ -41,7 +41,9 @@ def _fitted(figure: Figure, room: int) -> Figure:
 
 def _screens(report: Report) -> Iterator[tuple[str, str, list[Block]]]:
     """The section first. A chart has a screen to itself, a table as many as it needs, and sentences share one."""
-    for section in sorted(report.sections, key=lambda section: section.title != OPTIONAL["profile"]):
+    with speaking(report.language):
+        opening = OPTIONAL["profile"]
+    for section in sorted(report.sections, key=lambda section: section.title != opening):
         if sentences := [block for block in section.blocks if not (block.chart or block.table)]:
             yield section.title, section.level, sentences
         for block in section.blocks:

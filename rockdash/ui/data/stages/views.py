@@ -27,16 +27,16 @@ _SCREEN = cuts.COLUMNS * cuts.ROWS
 
 def contact_sheet(review: Review) -> None:
     cycles, state = review.doubtful, st.session_state
-    days = review.cycles["time"].dt.floor("D")
-    facets = {
-        N_("Class"): cycles["class"].fillna(tr(UNMAPPED)),
-        N_("Day"): days,
-        N_("Flag"): cycles["why"].mask(cycles["why"] == ""),
+    facets = {  # each cycle's value, which no language changes, and its title
+        N_("Class"): (cycles["class"].fillna(UNMAPPED), cycles["class"].fillna(tr(UNMAPPED))),
+        N_("Day"): (cycles["time"].dt.floor("D"),) * 2,
+        N_("Flag"): (review.flags.mask(review.flags == ""), cycles["why"]),
     }
     blanks = {"Class": tr("Any class"), "Day": tr("Any day"), "Flag": tr("Any flag")}
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        for name, values in facets.items():
-            titles = {value: str(value).removesuffix(" 00:00:00") for value in sorted(values.dropna().unique())}
+        for name, (values, said) in facets.items():
+            distinct = values.dropna().drop_duplicates().sort_values()
+            titles = {value: str(said[row]).removesuffix(" 00:00:00") for row, value in distinct.items()}
             chosen = widgets.select(
                 tr(name), titles, f"sheet {name}", default=None, placeholder=blanks[name],
                 label_visibility="collapsed", persist_state="session", width=150,
