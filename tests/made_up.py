@@ -1,10 +1,13 @@
 """Small inputs whose right answers can be worked out by hand."""
 
+import os
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
+
+from rockdash.models.learners.libraries import not_installed
 
 CHANNELS = ["rpm", "torque", "power", "penetration", "thrust"]
 LOADS = {"II": (7.0, 3000, 7.0, 16000), "III": (6.0, 2400, 9.0, 13000), "IV": (5.0, 1500, 12.0, 8000)}
@@ -151,3 +154,9 @@ def planted():
 
 
 ENGLISH_SENTENCE = re.compile(r"[A-Za-z][a-z]+(?:,? [a-z]{2,}){2,}")
+
+
+def needs(*learners):
+    """Skip a test where these learners have no build, as on the newest Python. CI must have them all."""
+    if not os.environ.get("CI") and (cause := next(filter(None, map(not_installed, learners)), None)):
+        pytest.skip(cause.text)

@@ -73,6 +73,7 @@ def half_mapped(project):
 
 
 def test_other_learner_defaults_change_no_saved_run_and_reuse_no_fit(half_mapped, monkeypatch):
+    made_up.needs(*LEARNERS)
     recipe = {"combination": "all:" + "+".join(LEARNERS), "warmup": 150, "step": 999}
     run = half_mapped.train("stacking", **recipe)
     before = afresh(half_mapped, run)

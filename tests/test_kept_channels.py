@@ -49,7 +49,7 @@ def test_a_kept_column_is_a_feature_of_any_model(project, model):
     assert run.recipe.features == ("撑靴压力(bar)", "rpm")
     assert run.summary()["accuracy"] > 0.45
     if "spearman" in run.summary():
-        expected = spearmanr(table["撑靴压力(bar)"], table["class"]).statistic
+        expected = spearmanr(table["撑靴压力(bar)"], table["class"].rank()).statistic
         assert run.summary()["spearman"]["撑靴压力(bar)"] == pytest.approx(expected)
 
 

@@ -2,8 +2,11 @@
 
 from string import Formatter
 
+import pandas as pd
+
+from rockdash.analysis.ground import ground_of
 from rockdash.language import speaking, tr
-from tests import catalogue
+from tests import catalogue, made_up
 
 
 def forms(texts):
@@ -28,3 +31,11 @@ def test_a_language_holds_only_while_it_is_spoken():
     with speaking("zh"):
         assert tr("Upload") == "上传"
     assert tr("Upload") == "Upload"
+
+
+def test_rockdashs_own_event_types_are_translated_and_the_sites_are_not(project):
+    made_up.tunnel(project, made_up.cycles())
+    made_up.add(project, pd.DataFrame({"from": [1010, 1050], "type": [None, "Save"]}), "collapses.csv")
+    with speaking("zh"):
+        assert ground_of(project).events["type"].tolist() == ["塌方", "Save"]
+    assert ground_of(project).events["type"].tolist() == ["collapse", "Save"]

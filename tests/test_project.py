@@ -146,7 +146,7 @@ def test_excluded_and_unmapped_cycles_never_train_and_classify_marks_those_that_
     run = project.train("swspc")
     trained = table.iloc[:200].drop(index=4)
     assert run.summary()["spearman"]["thrust"] == pytest.approx(
-        spearmanr(trained["thrust"], trained["class"]).statistic
+        spearmanr(trained["thrust"], trained["class"].rank()).statistic
     )
     result = project.classify()
     assert result.index[result["trained_on"]].tolist() == trained.index.difference(run.held_out.index).tolist()

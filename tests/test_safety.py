@@ -190,6 +190,7 @@ def test_input_past_a_limit_is_refused_within_caps_on_memory_and_time(project, t
 @pytest.mark.parametrize("kind", ["tunnel", "rig"])
 def test_a_format_1_project_opens_whole(tmp_path, kind):
     """These projects are never made again. Every later version must open them and give the same answers."""
+    made_up.needs(*["catboost", "lstm"] * (kind == "rig"))
     fixtures = Path(__file__).parent / "projects"
     shutil.unpack_archive(fixtures / f"format-1-{kind}.zip", tmp_path)
     project, expected = Project(tmp_path / kind), json.loads((tmp_path / "expected.json").read_text())

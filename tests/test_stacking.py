@@ -39,6 +39,7 @@ def fit_and_predict(learner, features, classes, seed, new):
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_each_learner_learns_and_repeats_itself(learner):
+    made_up.needs(learner)
     known, (new, truth) = problem(learner != "lr", 0), problem(learner != "lr", 1)
     arguments = [(learner, *known, 7, new)] * 2 + [(learner, known[0][known[1] != 1], known[1][known[1] != 1], 7, new)]
     results = dict(
@@ -124,6 +125,7 @@ def test_the_views_follow_the_kind_of_data(project, tmp_path):
 
 
 def test_comb_1_trains_reloads_without_pickle_and_refits_nothing_for_another_top(project, monkeypatch):
+    made_up.needs("lstm")
     run = made_up.add_recordings(project).train()
     assert (run.recipe.model, run.recipe.validation, len(run.learned["bases_"])) == ("stacking", "blocks", 12)
     assert run.summary()["accuracy"] == 1

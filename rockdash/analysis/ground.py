@@ -16,6 +16,7 @@ from rockdash.storage.manifest import Acknowledgement
 from rockdash.tunnel.faults import suspicions
 from rockdash.tunnel.geology import face_log
 from rockdash.tunnel.geology.deviation import against_design
+from rockdash.tunnel.geology.events import type_title
 from rockdash.tunnel.sections import footprints, sections, warning_sections
 from rockdash.tunnel.stationing import Stationing
 from rockdash.tunnel.weak_ground import SOFT, SUDDEN
@@ -159,10 +160,11 @@ def _ground_of(project: Project) -> Ground:
     own = sections(cycles["place"], cycles["class"].where(~cycles["from_face_log"]))
     mapped = face_log.overlay(own, mapped) if by_chainage else own
     events = project.placed_events()
+    events = events.assign(type=events["type"].map(type_title).astype("str"))
     if manifest.synthetic:  # the demo's geology is in rockdash's own words
         mapped, events = (
             _in_words(mapped, list(mapped.filter(like=face_log.LOGGED))),
-            _in_words(events, ["type", "note"]),
+            _in_words(events, ["note"]),
         )
     ends = pd.concat([footprints(cycles["place"]), mapped[["from", "to"]]])
     unseen, extent = never_seen(run, samples) if run else [], (ends["from"].min(), ends["to"].max())

@@ -76,7 +76,7 @@ def stage_at(spans: pd.DataFrame, time: Integers) -> pd.Categorical:
     """The stage at each time."""
     span = np.searchsorted(spans["start"].to_numpy(), time, side="right")
     inside = time < np.append(0, spans["end"])[span]
-    return pd.Categorical.from_codes(np.append(0, spans["stage"].cat.codes)[span] * inside, STAGES)
+    return pd.Categorical.from_codes(np.append(np.int8(0), spans["stage"].cat.codes)[span] * inside, STAGES)
 
 
 def coarsen(spans: pd.DataFrame, start: int, end: int, pixels: int) -> pd.DataFrame:

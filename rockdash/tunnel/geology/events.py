@@ -5,13 +5,15 @@ import re
 import numpy as np
 import pandas as pd
 
+from rockdash.language import N_, tr
+
 _TYPES = {
-    "collapse": r"collaps|cave.?in|rock.?fall|塌|坍|verbruch|nachbruch",
-    "fault": r"(?<![a-z])fault|断层|störung",
-    "inflow": r"inflow|inrush|涌水|突水|wasserzutritt",
-    "probe hole": r"(?<![a-z])probe|探孔|超前钻",
-    "forecast": r"预报",
-    "event": r"(?<![a-z])event|事件|ereignis",
+    N_("collapse"): r"collaps|cave.?in|rock.?fall|塌|坍|verbruch|nachbruch",
+    N_("fault"): r"(?<![a-z])fault|断层|störung",
+    N_("inflow"): r"inflow|inrush|涌水|突水|wasserzutritt",
+    N_("probe hole"): r"(?<![a-z])probe|探孔|超前钻",
+    N_("forecast"): r"预报",
+    N_("event"): r"(?<![a-z])event|事件|ereignis",
 }
 EMPTY = pd.DataFrame({"from": [], "to": [], "type": pd.array([], "str"), "note": pd.array([], "str")})
 
@@ -25,6 +27,11 @@ def type_in_name(text: str) -> str | None:
     return next(
         (name for name, words in _TYPES.items() if re.search(words, text.rpartition("/")[2], re.IGNORECASE)), None
     )
+
+
+def type_title(kind: str) -> str:
+    """A type that rockdash gave to an event in the current language, and any other as it was written."""
+    return tr(kind) if kind in _TYPES else kind
 
 
 def collapse_scores(events: pd.DataFrame, cycles: pd.DataFrame) -> dict[str, float]:
