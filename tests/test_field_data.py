@@ -95,6 +95,7 @@ def test_three_metres_before_a_collapse_the_briefing_is_not_green(project, yinso
 
 
 def test_the_stack_finds_class_v(yinsong):
+    made_up.needs("lstm")
     result = yinsong.train("stacking", **PROTOCOL).summary()
     assert result["accuracy"] >= 0.52
     assert result["balanced_accuracy"] >= 0.46

@@ -7,6 +7,7 @@ pytestmark = pytest.mark.browser
 
 
 def test_from_recordings_to_comb_1(start, project, tmp_path):
+    made_up.needs("lstm")
     for number, rock in enumerate(list(made_up.ROCKS) * 3):
         table = made_up.recording(rock, number).drop(columns="time")
         table.drop(columns=["class"] * (number == 0)).to_csv(tmp_path / f"test_{number}.csv", index=False)
@@ -50,6 +51,7 @@ def test_a_run_can_be_cancelled(start, project):
 
 
 def test_the_papers_study(start, project):
+    made_up.needs("lstm")
     made_up.add_recordings(project).train(validation="paper", combination="all:lr", features="thrust_mean,thrust_var")
     user = (
         start(project.path)
