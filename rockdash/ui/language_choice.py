@@ -53,6 +53,7 @@ def show() -> None:
 
     def choose() -> None:
         state["language"] = state["language shown"]
+        st.rerun()  # the whole page, even if the click came with a change inside a fragment
 
     state["language shown"] = current()
     widgets.choice(tr("Language"), LANGUAGES, hidden=True, default=None, key="language shown", on_change=choose)

@@ -11,7 +11,8 @@ from rockdash.errors import RockdashError
 from rockdash.project import Project, library
 
 _PROJECT, _LASTING, _SWITCHED = "project_path", "lasting", "switched"
-_UNSAVED = ("setting", "trial_rule", "stage_start")  # how the keys of typed settings and moved sliders begin
+# How the keys of unsaved work begin: settings, sliders, a stage by hand, waiting files, and the face log's tools.
+_UNSAVED = ("setting", "trial_rule", "stage_start", "stage_window", "stage ", "queue", "folders", "pasted", "offset")
 
 
 def known_projects() -> dict[str, Path]:

@@ -112,6 +112,7 @@ def show() -> None:
         finally:
             with st.sidebar:
                 language_choice.show()
+        sidebar.open_wanted_demo()
         if session.finish_switch():
             page.run()
     except RockdashError as error:

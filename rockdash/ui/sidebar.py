@@ -1,5 +1,7 @@
 """The sidebar: the open project, and which steps are done."""
 
+import threading
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -13,6 +15,8 @@ from rockdash.ui.parts import background, editing, notices, widgets
 
 _DONE, _BEHIND = ":green[:material/check_circle:] ", ":orange[:material/history:] "
 _TO_DO = ":gray[:material/radio_button_unchecked:] "
+_DEMO = "demo wanted"
+_making_demo = threading.Lock()  # so that no other run opens one that is half made
 
 
 def show() -> None:
@@ -89,9 +93,16 @@ def project_form(key: str) -> None:
 
 def demo_buttons(key: str) -> None:
     for kind, label in (("tunnel", tr("Open the tunnel demo")), ("rig", tr("Open the rig demo"))):
-        if st.button(label, key=f"{key} {kind} demo", icon=":material/play_arrow:"):
+        ask = partial(st.session_state.update, {_DEMO: kind})
+        st.button(label, key=f"{key} {kind} demo", icon=":material/play_arrow:", on_click=ask)
+
+
+def open_wanted_demo() -> None:
+    """The wish is kept until it is met, as closing the popover cuts a run short."""
+    if kind := st.session_state.get(_DEMO):
+        with _making_demo, widgets.until_done(_DEMO):
             session.switch_to(_demo(kind))
-            st.switch_page("pages/overview.py")
+        st.switch_page("pages/overview.py")
 
 
 def _demo(kind: str) -> Path:

@@ -68,3 +68,8 @@ def test_unsaved_cells_outlast_a_change_of_language(start, demo):
     with speaking("zh"):
         user.click(tr("Save the face log"))
     assert demo.face_log()["class"][1] == "II"
+
+
+def test_a_tap_on_the_language_counts_while_a_field_is_being_typed_in(start, demo):
+    user = start(demo.path).open("/stages").click("Set its stage by hand").fill("Why", "drift", submit=None)
+    assert user.speak("中文").main.locator("h1").inner_text().strip() == "稳定段"

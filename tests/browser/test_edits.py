@@ -132,3 +132,24 @@ def test_another_project_shows_none_of_the_choices_made_in_this_one(start, demo,
     assert user.chosen("Model") == "Guided"
     user.go("Report").press("Model report").choose("Project", "Other")
     assert "weekly" in user.saved_file("Report (HTML)")[0]
+
+
+def test_a_mapping_a_paste_and_a_stage_by_hand_wait_through_another_project(start, demo, tmp_path):
+    Project(tmp_path / "home" / "Other", create=True)
+    user = start(demo.path).open("/stages").click("Set its stage by hand").fill("Why", "sensor drift")
+    user.choose("Project", "Other").choose("Project", "copy").click("Save this stage")
+    assert [check.reason for check in demo.manifest.checks] == ["sensor drift"]
+    user.go("Data").upload(made_up.save(demo, made_up.cycles().assign(F2=9000.0))).choose("Thrust", "F2")
+    user.tab("Face log").press("Paste from Excel").fill("From, to and class", "12000 12010 V", submit=False)
+    user.choose("Project", "Other").choose("Project", "copy")
+    assert user.chosen("Thrust") == "F2"
+    user.tab("Face log").press("Paste from Excel")
+    assert user.main.get_by_label("From, to and class", exact=True).input_value() == "12000 12010 V"
+
+
+def test_closing_the_popover_does_not_cancel_a_demo(start, project):
+    user = start(project.path).open()
+    user.page.get_by_text("New or other project").click()
+    user.page.get_by_role("button", name="Open the tunnel demo").click()
+    user.page.get_by_role("progressbar").wait_for()
+    assert user.key("Escape").sees("How far to trust it").chosen("Project") == "Tunnel demo"

@@ -57,6 +57,9 @@ def contact_sheet(review: Review) -> None:
             ),
             width="content",
         )
+    if cycles.empty:
+        st.info(tr("No cycle fits these filters."))
+        return
     shown = cycles.iloc[(screen - 1) * _SCREEN : screen * _SCREEN]
 
     def open_cycle(point: dict[str, Any]) -> None:
