@@ -189,8 +189,11 @@ class ProjectData:
         return folders.unread(self.store)
 
     def acknowledge(self, place: float, level: str, note: str) -> None:
-        """Note that the warning at a place has been seen."""
+        """Note that the warning at a place has been seen. Doing so again adds nothing, unless with another note."""
         with self.store.edit() as manifest:
+            notes = [seen.note for seen in manifest.acknowledged if (seen.place, seen.level) == (place, level)]
+            if notes and note.strip() in ("", *notes):
+                return
             manifest.acknowledged = [
                 *manifest.acknowledged,
                 Acknowledgement(place=place, level=level, note=note.strip(), seen=now()),

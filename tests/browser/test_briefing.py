@@ -1,5 +1,7 @@
 """The morning: one click, the briefing, and what is done about it."""
 
+import re
+
 import pytest
 
 from tests.made_up import save, shift
@@ -26,3 +28,15 @@ def test_from_a_remembered_folder_to_an_acknowledged_red_and_its_note(start, pro
     save(project, shift(day=2, first=3008.4), "site/c.csv")
     user.press("Every 5 minutes").sees("Red: the machine is in much")  # the last update was just now
     user.open("/").press("Every 5 minutes").sees("Green: no sign of weaker ground")
+
+
+@pytest.mark.parametrize("pause", [0, 350])
+def test_a_double_click_acknowledges_one_warning_once(start, demo, pause):
+    user = start(demo.path).open().fill("Note", "ribs set", submit=False)
+    (button := user.main.get_by_role("button", name="Acknowledge")).scroll_into_view_if_needed()
+    box = button.bounding_box()
+    for _ in range(2):
+        user.page.mouse.click(box["x"] + 9, box["y"] + 9)
+        user.page.wait_for_timeout(pause)
+    user.settle().choose("Warning", re.compile("^Amber")).fill("Note", "mesh")
+    assert [(seen.level, seen.note) for seen in demo.manifest.acknowledged] == [("red", "ribs set"), ("amber", "mesh")]

@@ -111,12 +111,13 @@ def _acknowledge(project: Project, ground: Ground) -> None:
         if (place := st.session_state["warning"]) not in titles:
             return tr("That warning is no longer waiting.")
         project.acknowledge(place, waiting.at[place, "level"], st.session_state["warning note"])
+        st.session_state["warning"] = None  # or a second click would acknowledge the next one, unseen
         return tr("The warning is acknowledged.")
 
     if titles and ground.by_chainage:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             # Outside the form, whose choices the server would not know when the titles change.
-            widgets.select(tr("Warning"), titles, "warning", width=300)
+            chosen = widgets.select(tr("Warning"), titles, "warning", placeholder=tr("Choose one"), width=300)
             with st.form("acknowledge", True, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
                 st.text_input(tr("Note"), placeholder=tr("What was seen or done"), max_chars=400, key="warning note")
-                st.form_submit_button(tr("Acknowledge"), on_click=notices.action(save))
+                st.form_submit_button(tr("Acknowledge"), on_click=notices.action(save), disabled=chosen is None)
