@@ -19,7 +19,7 @@ with st.spinner(tr("Classifying…")):
     table = project.classify()
 
 text, alarming = statements.of_scores(run)
-(st.warning if alarming else st.info)(tr("{subject}: {text}", subject=f"**{run.title}**", text=markdown(text)))
+(st.warning if alarming else st.info)(tr("**{run}.** {text}", run=run.title, text=markdown(text)))
 unseen = never_seen(run, samples)
 notices.notes([*project.unclassified()[:5], *[glossary.never_seen(unseen)] * bool(unseen)])
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rockdash.language import LANGUAGES, current, speaking, tr
+from rockdash.language import LANGUAGES, speaking, tr
 from rockdash.report.content import KINDS, LONGEST_COMMENTS, OPTIONAL, SECTIONS, Order, build_report
 from rockdash.report.html import to_html
 from rockdash.report.workbook import to_workbook
@@ -21,7 +21,7 @@ kinds = {"model": KINDS["model"]} if samples.is_rig else KINDS
 with st.container(horizontal=True, horizontal_alignment="distribute"):
     kind = widgets.choice(tr("Report"), kinds, hidden=True, key="report kind", persist_state="session")
     languages = {"auto": tr("As on screen"), **LANGUAGES}
-    wish = widgets.choice(
+    language = widgets.choice(
         tr("Language of the report"), languages, "report language", hidden=True, persist_state="session"
     )
 scope = report_range.choose(samples, project)
@@ -40,7 +40,7 @@ save = notices.action(lambda: project.prefer(author=state["author"], comments=st
 with st.container(horizontal=True):
     author = st.text_input(tr("Geologist"), max_chars=80, key="author", on_change=save, width=220)
     comments = st.text_area(tr("Comments"), max_chars=LONGEST_COMMENTS, height=68, key="comments", on_change=save)
-order = Order(scope, kind, sections, author, comments, current() if wish == "auto" else wish)
+order = Order(scope, kind, sections, author, comments, language)
 
 
 def ask_for(what: str) -> None:

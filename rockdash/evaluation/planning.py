@@ -118,7 +118,7 @@ def _forward(metres: Floats, recipe: Recipe, usual_step: float | None) -> tuple[
     if np.isnan(metres).all():
         raise RockdashError(tr("Forward validation needs chainage, and these samples have none. Use blocks."))
     warmup, step = splits.default_forward(metres[~np.isnan(metres)])
-    if usual_step:  # lengthened only where it would pass the limit on refits
+    if usual_step:  # lengthened so that the whole drive stays within the limit on refits
         step = max(usual_step, float(np.ceil(np.nanmax(metres) / splits.MAX_REFITS)))
     warmup, step = recipe.warmup or max(warmup, 2 * recipe.lag), recipe.step or step
     return recipe.changed(warmup=warmup, step=step), splits.forward_folds(metres, warmup, step, recipe.lag)

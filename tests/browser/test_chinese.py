@@ -16,9 +16,8 @@ def english_on(tab):
     keyless = '[data-testid="stElementContainer"]:not([class*="st-key-"]):has(input, textarea, [role="radio"])'
     assert tab.page.locator(keyless).all_inner_texts() == []  # such a control would be reset by a change of language
     text = tab.page.locator("body").inner_text()
-    return set(ENGLISH_SENTENCE.findall(text)) - {
-        "Skip to main content"
-    }  # Streamlit's own, which a style sheet writes over
+    hidden = {"Skip to main content"}  # Streamlit's own, which a style sheet writes over
+    return set(ENGLISH_SENTENCE.findall(text)) - hidden
 
 
 @pytest.mark.parametrize("kind", ["tunnel", "rig"])
@@ -56,6 +55,7 @@ def test_a_filter_and_a_half_filled_form_outlast_a_change_of_language(start, dem
     user = start(demo.path).open("/stages").press("Contact sheet").choose("Class", "Unmapped").speak("中文")
     with speaking("zh"):
         assert user.chosen(tr("Class")) == tr("Unmapped")
+        assert user.main.get_by_placeholder(tr("Any class")).count() == 1
     user.speak("English").go("Train").choose("Model", "Random forest")
     user.press("Advanced settings").fill("Lag (m)", "45").speak("中文")
     with speaking("zh"):

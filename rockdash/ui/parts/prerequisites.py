@@ -62,7 +62,8 @@ def chosen_run(opened: Project, page: str) -> Run:
         run.id: f"{run.title}, {run.protocol}" + tr(" (in use)") * (run.id == in_use.id)
         for run in reversed(opened.runs())
     }
-    shown, key = st.session_state["run"] if st.session_state.get("run") in titles else in_use.id, f"run on {page}"
+    shown = st.session_state["run"] if st.session_state.get("run") in titles else in_use.id
+    key = f"run on {page}"
 
     def carry_over() -> None:
         st.session_state["run"] = st.session_state[key]
