@@ -6,6 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import DeletedFile
 
 from rockdash.analysis.statements import of_file
 from rockdash.errors import RockdashError
@@ -35,7 +36,10 @@ def _enqueue(paths: list[Path]) -> None:
 
 
 def _take_uploads(project: Project, key: str) -> None:
-    files, context = st.session_state[key], get_script_run_ctx()
+    # A quick click sends the uploader's list once more, after its files have been taken.
+    if not (files := [file for file in st.session_state[key] if not isinstance(file, DeletedFile)]):
+        return
+    context = get_script_run_ctx()
     st.session_state["uploads_taken"] = st.session_state.get("uploads_taken", 0) + 1
     older = [path for path in project.waiting_uploads() if path.name in {file.name for file in files}]
     try:
